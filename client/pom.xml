@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.sidekey</groupId>
+    <artifactId>sidekey</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>sidekey-client</artifactId>
+  <description>Index queries and administration for applications</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sidekey</groupId>
+      <artifactId>sidekey-index-spec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-client</artifactId>
+      <version>${hbase.oldest.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
