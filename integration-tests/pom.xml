@@ -10,4 +10,210 @@
   <artifactId>sidekey-integration-tests</artifactId>
   <description>Real clusters: the harness, the demo, tests and benchmarks</description>
 
+  <properties>
+    <!-- Nothing here ships. -->
+    <maven.compiler.release>17</maven.compiler.release>
+    <!-- The newest shell on Maven Central. It works against every supported server. -->
+    <hbase.shell.version>2.4.17</hbase.shell.version>
+    <log4j.version>2.17.2</log4j.version>
+    <!-- What the harness and the scripts start JVMs with. See dev.sidekey.harness.Build. -->
+    <launch.directory>${project.build.directory}/launch</launch.directory>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sidekey</groupId>
+      <artifactId>sidekey-index-spec</artifactId>
+      <exclusions>
+        <!-- Its jar holds them, relocated. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.sidekey</groupId>
+      <artifactId>sidekey-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sidekey</groupId>
+      <artifactId>sidekey-deploy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Only orders the build. Servers get these classes from the jar on HDFS, as they do in production. -->
+    <dependency>
+      <groupId>dev.sidekey</groupId>
+      <artifactId>sidekey-coprocessor</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-testing-util</artifactId>
+      <version>${hbase.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-reload4j</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-log4j12</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>ch.qos.reload4j</groupId>
+          <artifactId>reload4j</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>log4j</groupId>
+          <artifactId>log4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-mapreduce</artifactId>
+      <version>${hbase.version}</version>
+      <exclusions>
+        <!-- hbase-testing-util brings all that it needs. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <!-- Logging as in an HBase distribution. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+      <version>${log4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-slf4j-impl</artifactId>
+      <version>${log4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-1.2-api</artifactId>
+      <version>${log4j.version}</version>
+    </dependency>
+    <!-- Hadoop's MiniDFSCluster links against it without declaring it. -->
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>4.11.0</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>server-classpath</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.sidekey,info.picocli,me.tongfei,org.awaitility,org.mockito,net.bytebuddy</excludeGroupIds>
+              <outputFile>${launch.directory}/server.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>client-classpath</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeTypes>pom</excludeTypes>
+              <outputFile>${launch.directory}/client.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The shell needs its own HBase version. A plugin's dependencies are resolved apart from the module's. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.hbase</groupId>
+            <artifactId>hbase-shell</artifactId>
+            <version>${hbase.shell.version}</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <id>shell-classpath</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <pathconvert property="shell.classpath" refid="maven.plugin.classpath"/>
+                <echo file="${launch.directory}/shell.classpath" encoding="UTF-8" message="${shell.classpath}"/>
+                <echo file="${launch.directory}/coprocessor.path" encoding="UTF-8"
+                      message="${project.basedir}/../coprocessor/target/sidekey-coprocessor-${project.version}.jar"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- Tests are too short to repay the optimising compiler. -->
+          <argLine>@jvm.options -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</argLine>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <trimStackTrace>false</trimStackTrace>
+          <systemPropertyVariables>
+            <log4j2.configurationFile>cluster-log4j2.properties</log4j2.configurationFile>
+          </systemPropertyVariables>
+        </configuration>
+        <!-- One JVM after the other, so that the two kinds of cluster never run at once. -->
+        <executions>
+          <execution>
+            <id>embedded</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>processes</excludedGroups>
+              <systemPropertyVariables>
+                <sidekey.log>${project.build.directory}/logs/embedded.log</sidekey.log>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>processes</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <groups>processes</groups>
+              <systemPropertyVariables>
+                <sidekey.log>${project.build.directory}/logs/processes.log</sidekey.log>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
