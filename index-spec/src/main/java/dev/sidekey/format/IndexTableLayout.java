@@ -1,0 +1,76 @@
+package dev.sidekey.format;
+
+import java.util.Arrays;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/**
+ * Where a global entry is in its index table. The key is the row; whatever does not fit goes on in
+ * the qualifier, which ends with the kind of cell. Cells thus come in key order.
+ *
+ * <p>A cell's timestamp is the stamp of its change. An entry is confirmed when a confirmation, the
+ * very next cell, has the same stamp, and that stamp's epoch is not below the floor of its row.
+ */
+public final class IndexTableLayout {
+  public static final byte[] FAMILY = Bytes.toBytes("e");
+
+  /** The table value that names an index table's data table. */
+  public static final String DATA_TABLE = "sidekey.data.table";
+
+  /** Well under HBase's limit, which also has to hold a region's name. */
+  private static final int MAX_ROW_BYTES = 4096;
+
+  private static final byte ENTRY = 0;
+  private static final byte CONFIRMATION = 1;
+
+  private IndexTableLayout() {}
+
+  /** In the data table's namespace, so that it shares its quotas and server group. */
+  public static TableName tableName(TableName data, String index, int instance) {
+    return TableName.valueOf(
+        data.getNamespaceAsString(),
+        String.format(
+            "%.120s.sidekey.%.60s.%08x",
+            data.getQualifierAsString(), index.replaceAll("[^A-Za-z0-9_-]", "_"), instance));
+  }
+
+  public static byte[] row(byte[] key) {
+    return key.length <= MAX_ROW_BYTES ? key : Arrays.copyOf(key, MAX_ROW_BYTES);
+  }
+
+  /** The rows that hold a range of keys. The first and last may hold other keys too. */
+  public static ByteRange rows(ByteRange keys) {
+    byte[] end = keys.end();
+    return new ByteRange(
+        row(keys.start()), end.length <= MAX_ROW_BYTES ? end : ByteRange.after(row(end)));
+  }
+
+  public static byte[] entryQualifier(byte[] key) {
+    return qualifier(key, ENTRY);
+  }
+
+  public static byte[] confirmationQualifier(byte[] key) {
+    return qualifier(key, CONFIRMATION);
+  }
+
+  public static boolean isConfirmation(Cell cell) {
+    byte[] qualifier = CellUtil.cloneQualifier(cell);
+    return qualifier.length > 0 && qualifier[qualifier.length - 1] == CONFIRMATION;
+  }
+
+  /** The key of the entry that a cell holds or confirms. */
+  public static byte[] key(Cell cell) {
+    byte[] row = CellUtil.cloneRow(cell);
+    int rest = cell.getQualifierLength() - 1;
+    return rest <= 0 ? row : Bytes.add(row, Arrays.copyOf(CellUtil.cloneQualifier(cell), rest));
+  }
+
+  private static byte[] qualifier(byte[] key, byte kind) {
+    int inRow = Math.min(key.length, MAX_ROW_BYTES);
+    byte[] qualifier = Arrays.copyOfRange(key, inRow, key.length + 1);
+    qualifier[qualifier.length - 1] = kind;
+    return qualifier;
+  }
+}
