@@ -157,7 +157,7 @@
         </dependencies>
         <executions>
           <execution>
-            <id>shell-classpath</id>
+            <id>prepare-launch</id>
             <phase>package</phase>
             <goals>
               <goal>run</goal>
@@ -168,6 +168,8 @@
                 <echo file="${launch.directory}/shell.classpath" encoding="UTF-8" message="${shell.classpath}"/>
                 <echo file="${launch.directory}/coprocessor.path" encoding="UTF-8"
                       message="${project.basedir}/../coprocessor/target/sidekey-coprocessor-${project.version}.jar"/>
+                <!-- Failsafe adds to this file, so a failure of the last build would fail this one too. -->
+                <delete file="${project.build.directory}/failsafe-reports/failsafe-summary.xml"/>
               </target>
             </configuration>
           </execution>

@@ -23,9 +23,10 @@ final class Reaper {
   }
 
   /** Kills the child, even a paused one, if this JVM ends first. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It fails only if the reaper is already gone.
   static void watch(Process child) throws IOException {
     Reaper reaper = new Reaper("kill -KILL \"$1\"", Long.toString(child.pid()));
-    var unused = child.onExit().thenRun(reaper::dismiss);
+    child.onExit().thenRun(reaper::dismiss);
   }
 
   /** Removes the directory when this JVM ends, or at {@link #reap}. */
