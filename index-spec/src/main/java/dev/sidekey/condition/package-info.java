@@ -1,0 +1,9 @@
+/**
+ * The condition language. {@link dev.sidekey.condition.Conditions} parses text into a tree of
+ * {@link dev.sidekey.condition.Condition}s whose leaves are ranges of canonical values, so that one
+ * form both tests a row and tells a planner what to scan.
+ */
+@NullMarked
+package dev.sidekey.condition;
+
+import org.jspecify.annotations.NullMarked;
