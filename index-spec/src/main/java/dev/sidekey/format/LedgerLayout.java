@@ -1,6 +1,5 @@
 package dev.sidekey.format;
 
-import java.util.UUID;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 
@@ -12,7 +11,10 @@ public final class LedgerLayout {
   /** A Catalog message. */
   public static final byte[] CATALOG = {'c'};
 
-  /** Set to a {@link #newRevision} by every change of the row. Servers poll only this. */
+  /**
+   * A counter, which servers poll. Every change of the row is a RowMutations that also adds one to
+   * it: unlike a Put, an Increment takes effect even after the ledger moves to a slower clock.
+   */
   public static final byte[] REVISION = {'r'};
 
   /** Starts the qualifier of a Tenure message. The region's encoded name follows. */
@@ -33,9 +35,5 @@ public final class LedgerLayout {
 
   public static String name(byte[] qualifier) {
     return Bytes.toString(qualifier, 1, qualifier.length - 1);
-  }
-
-  public static byte[] newRevision() {
-    return Bytes.toBytes(UUID.randomUUID().toString());
   }
 }
