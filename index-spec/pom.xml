@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.hbase</groupId>
-      <artifactId>hbase-common</artifactId>
+      <artifactId>hbase-client</artifactId>
       <version>${hbase.oldest.version}</version>
       <scope>provided</scope>
     </dependency>
