@@ -57,7 +57,8 @@ final class Lexer {
 
   ConditionException unexpected(String expected, String fix) {
     String found = kind == Kind.END ? "the end" : Words.quote(source.substring(start, end));
-    return error("expected " + expected + " but found " + found + (fix.isEmpty() ? "" : "; " + fix));
+    return error(
+        "expected " + expected + " but found " + found + (fix.isEmpty() ? "" : "; " + fix));
   }
 
   ConditionException error(String reason) {

@@ -152,9 +152,11 @@ public final class ValueRange {
   }
 
   private static void add(List<ValueRange> ranges, Cut from, Cut to) {
-    boolean belowEmptyString = to.value != null && to.value.length == 0 && !to.after;
-    if (from.compareTo(to) < 0 && !belowEmptyString) {
-      ranges.add(new ValueRange(from, to));
+    // Nothing sorts before the empty string, so a range that ends there is that point or nothing.
+    boolean endsAtEmpty = to.value != null && to.value.length == 0;
+    Cut start = endsAtEmpty && from.value == null && !from.after ? new Cut(to.value, false) : from;
+    if (start.compareTo(to) < 0) {
+      ranges.add(new ValueRange(start, to));
     }
   }
 

@@ -62,7 +62,9 @@ public final class Slice {
   private byte @Nullable [] cutParts(byte[] bytes, byte[] separator) {
     int count = 0;
     if (firstPart < 0 || lastPart < 0) {
-      for (int at = 0; at <= bytes.length; at = endOfPart(bytes, at, separator) + separator.length) {
+      for (int at = 0;
+          at <= bytes.length;
+          at = endOfPart(bytes, at, separator) + separator.length) {
         count++;
       }
     }

@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the keys of a field that say how its bytes, and a family's cell values, are decoded. */
 final class CodecReader {
@@ -39,7 +40,7 @@ final class CodecReader {
     valueCodec = new Codec(valueType, valueText, false, Transform.NONE, time);
     binary = "binary".equals(stored) && !type.isStringOrBytes();
     if (sound) {
-      checkStored(type, valueType);
+      checkStored(stored, type, valueType);
       checkTime(type, text, valueType, valueText);
       checkTransform(transform, type, text, time);
       if (ignoreCase && type != ValueType.STRING) {
@@ -61,7 +62,8 @@ final class CodecReader {
     return binary;
   }
 
-  private void checkStored(ValueType type, ValueType valueType) throws SpecException {
+  private void checkStored(@Nullable String stored, ValueType type, ValueType valueType)
+      throws SpecException {
     String fix =
         " needs \"stored\"; add stored: binary if Bytes.toBytes wrote it,"
             + " or stored: text if the shell, ImportTsv or Hive did";
@@ -72,8 +74,8 @@ final class CodecReader {
         && !valueType.isStringOrBytes()) {
       field.report("value_type", "value_type " + valueType.keyword() + fix);
     }
-    // "stored" with no type is most likely a number whose type was forgotten.
-    if (field.lacks("type") && field.lacks("value_type")) {
+    // Binary with no type is most likely a number whose type was forgotten.
+    if ("binary".equals(stored) && field.lacks("type") && field.lacks("value_type")) {
       field.forbid("stored", "needs a type; add one, such as type: long, or remove it");
     }
     if (field.has("family") && field.lacks("value_type")) {

@@ -8,6 +8,7 @@ import dev.sidekey.field.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -106,7 +107,7 @@ final class IndexReader {
   }
 
   private List<Field> include(Section index) throws SpecException {
-    List<Field> included = new ArrayList<>();
+    Set<Field> included = new LinkedHashSet<>();
     for (ScalarNode item : index.list("include", SpecReader.MAX_FIELDS)) {
       Field field = field(item, item.getValue());
       if (field == null) {
@@ -116,13 +117,11 @@ final class IndexReader {
       if (field.source() == Field.Source.FAMILY) {
         problems.add(
             item, name + " is a family field and cannot be included; include single columns");
-      } else if (included.contains(field)) {
+      } else if (!included.add(field)) {
         problems.add(item, name + " is included twice; remove one");
-      } else {
-        included.add(field);
       }
     }
-    return included;
+    return new ArrayList<>(included);
   }
 
   private @Nullable Field field(Node at, String name) throws SpecException {

@@ -45,7 +45,7 @@ final class Problems {
   void add(int line, int column, String text) throws SpecException {
     count++;
     found.add(new Problem(line, column, text));
-    if (found.size() == MAX_REPORTED) {
+    if (count == MAX_REPORTED) {
       List<String> lines = lines();
       lines.add(new Problem(line, column, "too many problems; fix these first").in(fileName));
       throw new SpecException(lines);

@@ -74,7 +74,7 @@ final class Section {
 
   static @Nullable String keyOf(NodeTuple entry, Problems problems) throws SpecException {
     if (entry.getKeyNode() instanceof ScalarNode) {
-      return ((ScalarNode) entry.getKeyNode()).getValue();
+      return shortText((ScalarNode) entry.getKeyNode(), problems);
     }
     problems.add(entry.getKeyNode(), "a key must be plain text; remove the brackets");
     return null;
@@ -154,7 +154,7 @@ final class Section {
 
   static @Nullable String shortText(ScalarNode node, Problems problems) throws SpecException {
     if (node.getValue().length() > MAX_TEXT) {
-      problems.add(node, "the value is longer than " + MAX_TEXT + " characters; shorten it");
+      problems.add(node, "the text is longer than " + MAX_TEXT + " characters; shorten it");
       return null;
     }
     return node.getValue();
@@ -225,7 +225,8 @@ final class Section {
     if (choices.contains(word)) {
       return word;
     }
-    report(key, "unknown " + key + " " + Words.quote(written) + "; " + Words.suggest(word, choices));
+    report(
+        key, "unknown " + key + " " + Words.quote(written) + "; " + Words.suggest(word, choices));
     return null;
   }
 

@@ -7,7 +7,9 @@ import java.nio.CharBuffer;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.composer.Composer;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -59,7 +61,7 @@ final class YamlDocument {
       throw refuse(text, Math.max(0, text.indexOf(e.getCodePoint())), cause + fix, problems);
     } catch (YamlEngineException | IllegalArgumentException e) {
       // The scanner lets the JDK refuse an escape or a version number that is out of range.
-      String cause = parser.overLimit ? "" : "not valid YAML after this point: ";
+      String cause = parser.refused ? "" : "not valid YAML after this point: ";
       problems.add(parser.reached, 0, cause + e.getMessage());
     }
     throw problems.toException();
@@ -97,7 +99,7 @@ final class YamlDocument {
   /** Stops before the composer recurses too deep or builds too much. */
   private static final class BoundedParser extends ParserImpl {
     Optional<Mark> reached = Optional.empty();
-    boolean overLimit;
+    boolean refused;
     private int depth;
     private int aliases;
     private int events;
@@ -114,11 +116,15 @@ final class YamlDocument {
       switch (event.getEventId()) {
         case MappingStart:
         case SequenceStart:
+          refuseTag(((CollectionStartEvent) event).getTag());
           check(++depth, MAX_DEPTH, "levels of nesting");
           break;
         case MappingEnd:
         case SequenceEnd:
           depth--;
+          break;
+        case Scalar:
+          refuseTag(((ScalarEvent) event).getTag());
           break;
         case Alias:
           check(++aliases, MAX_ALIASES, "aliases");
@@ -131,9 +137,20 @@ final class YamlDocument {
 
     private void check(int count, int limit, String what) {
       if (count > limit) {
-        overLimit = true;
-        throw new YamlEngineException("more than " + limit + " " + what + "; a spec needs fewer");
+        throw refusal("more than " + limit + " " + what + "; a spec needs fewer");
       }
+    }
+
+    /** A tag would swallow the text it is made of, and !!merge copies without bound. */
+    private void refuseTag(Optional<String> tag) {
+      if (tag.isPresent()) {
+        throw refusal("a spec takes no YAML tags; quote text that starts with !");
+      }
+    }
+
+    private YamlEngineException refusal(String reason) {
+      refused = true;
+      return new YamlEngineException(reason);
     }
   }
 }
