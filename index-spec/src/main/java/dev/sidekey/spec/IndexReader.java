@@ -168,7 +168,7 @@ final class IndexReader {
           && node.getStartMark().map(Mark::getLine).equals(node.getEndMark().map(Mark::getLine))) {
         problems.add(node.getStartMark(), text.codePointCount(0, e.position() - 1), e.reason());
       } else {
-        problems.add(node, e.getMessage());
+        problems.add(node, "at position " + e.position() + ": " + e.reason());
       }
       return null;
     }
