@@ -162,6 +162,7 @@ final class Literal {
     }
   }
 
+  @SuppressWarnings("JavaUtilDate") // java.sql.Date refuses toInstant.
   private byte[] timestamp(Operand operand) {
     String fix = "write a time as '2024-12-11', '2024-12-11 15:30' or '2024-12-11T15:30:45+08:00'";
     if (value instanceof Date) {

@@ -50,7 +50,7 @@ public enum Operator {
 
   /** The operator that means the same with its two sides exchanged. */
   Operator mirrored() {
-    return of(greater, equal, less);
+    return of(/* less= */ greater, equal, /* greater= */ less);
   }
 
   private static Operator of(boolean less, boolean equal, boolean greater) {

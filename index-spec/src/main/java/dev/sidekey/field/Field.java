@@ -295,7 +295,7 @@ public final class Field {
     for (Cell cell : row.family(family())) {
       qualifiers.add(CellUtil.cloneQualifier(cell));
     }
-    return qualifiers;
+    return Collections.unmodifiableList(qualifiers);
   }
 
   /** A family field's cells whose qualifiers yield this canonical value. */
