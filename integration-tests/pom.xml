@@ -88,6 +88,11 @@
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
     <!-- Logging as in an HBase distribution. -->
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
@@ -131,7 +136,7 @@
             </configuration>
           </execution>
           <execution>
-            <id>client-classpath</id>
+            <id>harness-classpath</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>build-classpath</goal>
@@ -139,7 +144,20 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeTypes>pom</excludeTypes>
-              <outputFile>${launch.directory}/client.classpath</outputFile>
+              <outputFile>${launch.directory}/harness.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>command-classpath</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeTypes>pom</excludeTypes>
+              <excludeClassifiers>tests</excludeClassifiers>
+              <outputFile>${launch.directory}/command.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

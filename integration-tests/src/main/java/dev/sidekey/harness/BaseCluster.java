@@ -3,6 +3,7 @@ package dev.sidekey.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.sidekey.cli.Main;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -198,26 +199,12 @@ abstract class BaseCluster implements Cluster {
     all.addAll(Math.min(1, all.size()), List.of("--conf", confDir.toString()));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    int exitCode;
-    try {
-      exitCode =
-          (Integer)
-              Class.forName("dev.sidekey.cli.Main")
-                  .getMethod(
-                      "run",
-                      String[].class,
-                      InputStream.class,
-                      PrintStream.class,
-                      PrintStream.class)
-                  .invoke(
-                      null,
-                      all.toArray(String[]::new),
-                      new ByteArrayInputStream(input.getBytes(UTF_8)),
-                      new PrintStream(out, true, UTF_8),
-                      new PrintStream(err, true, UTF_8));
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    int exitCode =
+        Main.run(
+            all.toArray(String[]::new),
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8));
     return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
   }
 

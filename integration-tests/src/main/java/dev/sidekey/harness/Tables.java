@@ -1,5 +1,10 @@
 package dev.sidekey.harness;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sidekey.client.admin.IndexAdmin;
+import dev.sidekey.client.admin.TableStatus;
+import dev.sidekey.format.IndexTableLayout;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,10 +44,12 @@ public final class Tables {
 
   private final Cluster cluster;
   private final Admin admin;
+  private final IndexAdmin indexAdmin;
 
   public Tables(Cluster cluster) throws IOException {
     this.cluster = cluster;
     this.admin = cluster.connection().getAdmin();
+    this.indexAdmin = new IndexAdmin(cluster.connection());
   }
 
   /** A shared {@code Admin}, for all that this class lacks. It needs no closing. */
@@ -112,6 +119,39 @@ public final class Tables {
     TableDescriptor current = admin.getDescriptor(table);
     TableDescriptorBuilder builder = TableDescriptorBuilder.newBuilder(current);
     return current.hasCoprocessor(OBSERVER) ? builder.removeCoprocessor(OBSERVER) : builder;
+  }
+
+  public TableStatus status(TableName table) throws IOException {
+    return indexAdmin.status(table);
+  }
+
+  /** Returns when the spec is in force and its indexes are built. */
+  public TableStatus awaitReady(TableName table) throws IOException {
+    return indexAdmin.awaitReady(table, Await.PATIENCE);
+  }
+
+  /** Returns when every region reports an empty outbox. */
+  public TableStatus awaitDrained(TableName table) throws IOException {
+    return indexAdmin.await(
+        table,
+        Await.PATIENCE,
+        status ->
+            status.problem() == null
+                && status.indexes().stream().allMatch(index -> index.outboxDepth() == 0));
+  }
+
+  /** The table of a global index. */
+  public TableName indexTable(TableName table, String index) throws IOException {
+    return requireNonNull(status(table).index(index).indexTable(), index + " has no table");
+  }
+
+  /** Every index table that exists for a table, whether or not it is in use. */
+  public List<TableName> indexTables(TableName table) throws IOException {
+    return admin.listTableDescriptors().stream()
+        .filter(
+            other -> table.getNameAsString().equals(other.getValue(IndexTableLayout.DATA_TABLE)))
+        .map(TableDescriptor::getTableName)
+        .toList();
   }
 
   /** The table's regions, in key order. */
@@ -245,6 +285,15 @@ public final class Tables {
             });
   }
 
+  /** Deals the table's regions out to the servers in turn. */
+  public void spread(TableName table) throws IOException {
+    List<ServerName> servers = admin.getRegionServers().stream().sorted().toList();
+    List<RegionInfo> regions = regions(table);
+    for (int i = 0; i < regions.size(); i++) {
+      move(table, regions.get(i).getStartKey(), servers.get(i % servers.size()));
+    }
+  }
+
   /** Returns when every region of the table is open. */
   public void awaitOnline(TableName table) {
     Await.await(table + " to be online")
@@ -281,13 +330,27 @@ public final class Tables {
                 .until(() -> Collections.disjoint(files, storeFiles(region))));
   }
 
-  /** Deletes the table, if it exists. */
+  /** The size of the table's store files. */
+  public long bytesOnDisk(TableName table) throws IOException {
+    long bytes = 0;
+    for (RegionInfo region : regions(table)) {
+      for (Path file : storeFiles(region)) {
+        bytes += cluster.fileSystem().getFileStatus(file).getLen();
+      }
+    }
+    return bytes;
+  }
+
+  /** Deletes the table, if it exists, and its index tables. */
   public void drop(TableName table) throws IOException {
     if (admin.tableExists(table)) {
       if (admin.isTableEnabled(table)) {
         admin.disableTable(table);
       }
       admin.deleteTable(table);
+    }
+    for (TableName index : indexTables(table)) {
+      drop(index);
     }
   }
 }
