@@ -24,6 +24,7 @@ final class YamlDocument {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_ALIASES = 1_000;
   private static final int MAX_EVENTS = 100_000;
+  private static final char NO_BREAK_SPACE = 0xA0;
   private static final String BYTE_ORDER_MARK = String.valueOf((char) 0xFEFF);
 
   private YamlDocument() {}
@@ -74,6 +75,11 @@ final class YamlDocument {
     String problem = e.getProblem();
     if (line.contains("\t") && problem.contains("TAB")) {
       return "YAML does not allow a tab here; use spaces";
+    }
+    for (int i = Math.min(at, lines.length - 1); i >= 0; i--) {
+      if (lines[i].indexOf(NO_BREAK_SPACE) >= 0) {
+        return "not valid YAML, and line " + (i + 1) + " has a no-break space; use plain spaces";
+      }
     }
     if (problem.contains("another document")) {
       return "a second YAML document starts here; keep one spec in a file";

@@ -202,15 +202,26 @@ class SpecReaderTest {
   @Test
   void explainsAFileThatIsNoSpec() {
     Map.of(
-            "", "1:1: the spec is empty",
-            "table: t\nfields:\n\ta: d:a", "3:1: YAML does not allow a tab",
-            "table: t\nfields: {a: d:a\nindexes: {}", "from line 2",
-            "table: t\n---\ntable: u", "2:1: a second YAML document",
-            "table: t\n# \u001b", "2:3: the character U+001B",
-            "table: a b", "allows no table named",
-            "table: hbase:meta", "HBase's own",
-            "fields: {row_key: d:a}", "already names the row key",
-            "fields: {\"a\\eb\": d:a}", "\"a\\x1Bb\" cannot be a name")
+            "",
+            "1:1: the spec is empty",
+            "table: t\nfields:\n\ta: d:a",
+            "3:1: YAML does not allow a tab",
+            "table: t\nfields: {a: d:a\nindexes: {}",
+            "from line 2",
+            "table: t\n---\ntable: u",
+            "2:1: a second YAML document",
+            "table: t\n# \u001b",
+            "2:3: the character U+001B",
+            "table:\u00a0t\nfields: {}",
+            "line 1 has a no-break space",
+            "table: a b",
+            "allows no table named",
+            "table: hbase:meta",
+            "HBase's own",
+            "fields: {row_key: d:a}",
+            "already names the row key",
+            "fields: {\"a\\eb\": d:a}",
+            "\"a\\x1Bb\" cannot be a name")
         .forEach((text, why) -> assertThatThrownBy(() -> read(text)).hasMessageContaining(why));
     for (byte[] file : List.of("a: é".getBytes(ISO_8859_1), manual.getBytes(UTF_16))) {
       assertThatThrownBy(() -> SpecReader.read("s", file)).hasMessageContaining("not UTF-8");
