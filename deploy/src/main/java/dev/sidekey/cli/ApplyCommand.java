@@ -53,7 +53,8 @@ final class ApplyCommand extends Subcommand {
       }
       new Installer(connection).apply(plan);
       if (!enabled && !wait) {
-        terminal.note(table + " is disabled, so it was not sampled. Builds start when it is enabled.");
+        terminal.note(
+            table + " is disabled, so it was not sampled. Builds start when it is enabled.");
       } else if (wait) {
         waiting.until(terminal, connection, table, ApplyCommand::isSettled);
         terminal.out.println();

@@ -14,7 +14,8 @@ final class Logging {
     System.setProperty("log4j.configuration", "dev/sidekey/cli/log4j.properties");
     // The simple logger of log4j 2 reads no file, and starts far sooner than the full one.
     System.setProperty(
-        "log4j2.loggerContextFactory", "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
+        "log4j2.loggerContextFactory",
+        "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
     System.setProperty("org.apache.logging.log4j.simplelog.level", level);
     if (!verbose) {
       // SLF4J's complaints about HBase's classpath have no switch.

@@ -9,8 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.TableNotEnabledException;
-import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.Connection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -35,8 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RebuildCommand.class,
       DisableCommand.class,
       EnableCommand.class,
-      UninstallCommand.class,
-      CommandLine.HelpCommand.class
+      UninstallCommand.class
     },
     footer = {
       "In a source checkout:",
@@ -84,7 +81,8 @@ public final class Main {
     Logging.configure(Arrays.asList(args).contains("--verbose"));
     int status;
     try {
-      status = new Main(new Terminal(System.in, System.out, err, System.console() != null)).run(args);
+      status =
+          new Main(new Terminal(System.in, System.out, err, System.console() != null)).run(args);
     } finally {
       System.setErr(err);
     }
@@ -110,6 +108,9 @@ public final class Main {
     if (args.length == 0) {
       line.usage(terminal.err);
       return BAD_INPUT;
+    }
+    if (args[0].equals("help")) {
+      return run(args.length == 1 ? new String[] {"--help"} : new String[] {args[1], "--help"});
     }
     int status = line.execute(args);
     try {
@@ -142,23 +143,13 @@ public final class Main {
   }
 
   private int fail(Exception failure) {
-    terminal.note((failure instanceof SpecException ? "" : "sidekey: ") + why(failure));
+    terminal.note(
+        (failure instanceof SpecException ? "" : "sidekey: ") + Failures.describe(failure));
     if (verbose) {
       failure.printStackTrace(terminal.err);
     }
     return failure instanceof SpecException || failure instanceof IllegalArgumentException
         ? BAD_INPUT
         : FAILED;
-  }
-
-  static String why(Exception failure) {
-    String words = Failures.describe(failure);
-    // HBase gives only the table's name for these.
-    if (failure instanceof TableNotFoundException) {
-      return "There is no table " + words;
-    }
-    return failure instanceof TableNotEnabledException && !words.contains(" ")
-        ? words + " is disabled"
-        : words;
   }
 }

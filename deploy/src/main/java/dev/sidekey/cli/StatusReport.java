@@ -48,7 +48,9 @@ final class StatusReport {
 
   private static void details(IndexStatus index, PrintWriter out) {
     Index definition = index.definition();
-    if (definition != null && definition.writes() == Index.Writes.MANUAL && index.builtMillis() > 0) {
+    if (definition != null
+        && definition.writes() == Index.Writes.MANUAL
+        && index.builtMillis() > 0) {
       line(out, index.name() + " was built", Instant.ofEpochMilli(index.builtMillis()).toString());
     }
     line(out, index.name() + " last error", index.lastError());

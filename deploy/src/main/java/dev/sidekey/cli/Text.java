@@ -15,7 +15,9 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class Text {
   private Text() {}
 
-  /** A field's value. Backslashes and what is not printable become {@code \xNN}, as in the shell. */
+  /**
+   * A field's value. Backslashes and what is not printable become {@code \xNN}, as in the shell.
+   */
   static String value(Object value) {
     return value(value, "");
   }

@@ -96,8 +96,8 @@ public final class IndexAdmin {
   }
 
   /**
-   * Starts to build an index afresh, beside the one that answers. A build that is under way
-   * already is left to finish instead. Follow it with {@link #awaitReady}.
+   * Starts to build an index afresh, beside the one that answers. A build that is under way already
+   * is left to finish instead. Follow it with {@link #awaitReady}.
    */
   public void rebuild(TableName table, String index) throws IOException {
     IndexStatus status = defined(table, index);

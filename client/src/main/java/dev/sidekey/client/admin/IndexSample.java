@@ -75,7 +75,8 @@ public final class IndexSample {
       int cells = entry.covers() && index().scope() == Index.Scope.GLOBAL ? 2 : 1;
       bytes += (long) cells * (entry.key().length + CELL_OVERHEAD) + entry.value().length;
       value = entries.keys().parse(entry.key()).value(0);
-      if (value != null && (countsByValue.size() < MAX_VALUES || countsByValue.containsKey(value))) {
+      if (value != null
+          && (countsByValue.size() < MAX_VALUES || countsByValue.containsKey(value))) {
         countsByValue.merge(value, 1, Integer::sum);
         countedEntries++;
       }

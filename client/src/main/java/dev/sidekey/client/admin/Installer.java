@@ -92,7 +92,8 @@ public final class Installer {
   private static boolean reads(Index index, ColumnFamilyDescriptor family) {
     // A cell of any family brings a row, and so an entry led by its key, into being.
     return index.key().get(0).field().source() == Field.Source.ROW_KEY
-        || index.fields().stream().anyMatch(field -> Bytes.equals(field.family(), family.getName()));
+        || index.fields().stream()
+            .anyMatch(field -> Bytes.equals(field.family(), family.getName()));
   }
 
   /**
@@ -106,7 +107,8 @@ public final class Installer {
       throws IOException {
     if (buildRate != null && (buildRate < 0 || buildRate > Integer.MAX_VALUE)) {
       throw new IllegalArgumentException(
-          "The build rate is 0 for no limit, or up to 2,147,483,647 rows a second, not " + buildRate);
+          "The build rate is 0 for no limit, or up to 2,147,483,647 rows a second, not "
+              + buildRate);
     }
     byte[] jarContent = readJar(jar);
     org.apache.hadoop.fs.Path destination = uploads.destination(directory);
@@ -154,7 +156,8 @@ public final class Installer {
       if (index != null) {
         // A new index owes nothing to an earlier one of its name.
         boolean added = plan.change(index) == Plan.Change.ADD;
-        new IndexAdmin(connection).wish(table, name, wish -> (added ? wish.clear() : wish).clearDrop());
+        new IndexAdmin(connection)
+            .wish(table, name, wish -> (added ? wish.clear() : wish).clearDrop());
       }
     }
     alter(plan);

@@ -74,7 +74,8 @@ final class LedgerRow {
         RowMutations changes =
             RowMutations.of(
                 Arrays.asList(
-                    new Put(row).addColumn(LedgerLayout.FAMILY, qualifier, wish.build().toByteArray()),
+                    new Put(row)
+                        .addColumn(LedgerLayout.FAMILY, qualifier, wish.build().toByteArray()),
                     new Increment(row).addColumn(LedgerLayout.FAMILY, LedgerLayout.REVISION, 1)));
         // To HBase an empty value and an absent one are the same condition.
         CheckAndMutate ifUnchanged =

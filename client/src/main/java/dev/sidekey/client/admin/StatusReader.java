@@ -21,13 +21,9 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 /** Gathers a table's status from its regions, or from the ledger if they cannot give it. */
 final class StatusReader {
   private static final Request LEASE =
-      Request.newBuilder()
-          .setLease(LeaseRequest.getDefaultInstance())
-          .build();
+      Request.newBuilder().setLease(LeaseRequest.getDefaultInstance()).build();
   private static final Request STATUS =
-      Request.newBuilder()
-          .setStatus(StatusRequest.getDefaultInstance())
-          .build();
+      Request.newBuilder().setStatus(StatusRequest.getDefaultInstance()).build();
 
   private final Connection connection;
   private final TableName table;
