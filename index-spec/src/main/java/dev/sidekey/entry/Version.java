@@ -23,6 +23,12 @@ public final class Version {
             : Long.compare(b.order, a.order);
       };
 
+  /** Equal for versions of one column and timestamp. */
+  public static final Comparator<Version> BY_CELL =
+      Comparator.comparing(Version::family, Bytes.BYTES_COMPARATOR)
+          .thenComparing(Version::qualifier, Bytes.BYTES_COMPARATOR)
+          .thenComparingLong(Version::timestamp);
+
   private static final byte ACL_TAG = 1;
   private static final byte LABELS_TAG = 2;
   private static final byte TEXT_LABELS_TAG = 7;

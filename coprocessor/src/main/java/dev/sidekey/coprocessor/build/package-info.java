@@ -1,0 +1,5 @@
+/** Bringing an index in line with rows that no write is passing through: builds, bulk loads and readers' reports. */
+@NullMarked
+package dev.sidekey.coprocessor.build;
+
+import org.jspecify.annotations.NullMarked;

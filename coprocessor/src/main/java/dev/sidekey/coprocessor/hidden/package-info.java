@@ -1,0 +1,5 @@
+/** The hidden family: its settings, and reading and writing anchor rows. */
+@NullMarked
+package dev.sidekey.coprocessor.hidden;
+
+import org.jspecify.annotations.NullMarked;

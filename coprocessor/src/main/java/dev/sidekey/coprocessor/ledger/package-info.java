@@ -1,0 +1,5 @@
+/** Reading, changing and watching a table's row of the ledger. Start at {@link dev.sidekey.coprocessor.ledger.LedgerView}. */
+@NullMarked
+package dev.sidekey.coprocessor.ledger;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package dev.sidekey.coprocessor.live;
+
+import dev.sidekey.coprocessor.hidden.Anchor;
+import dev.sidekey.coprocessor.ledger.Holding;
+import dev.sidekey.coprocessor.trust.RegionTenure;
+import dev.sidekey.format.ByteRange;
+import dev.sidekey.format.proto.Claim;
+import dev.sidekey.format.proto.Span;
+import dev.sidekey.format.proto.Tenure;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.hbase.regionserver.Region;
+import org.jspecify.annotations.Nullable;
+
+/** A region, and the instances that it maintains right now. All its parts work from this. */
+public final class LiveIndexes {
+  public final Region region;
+  public final ByteRange rows;
+  public final Families families;
+  public final Anchor anchor;
+  public final RegionTenure tenure;
+  public final StampClock clock = new StampClock();
+
+  private volatile List<LiveIndex> all = Collections.emptyList();
+
+  public LiveIndexes(Region region, RegionTenure tenure) {
+    this.region = region;
+    this.tenure = tenure;
+    rows = new ByteRange(region.getRegionInfo().getStartKey(), region.getRegionInfo().getEndKey());
+    families = new Families(region.getTableDescriptor());
+    anchor = Anchor.ownOf(region);
+  }
+
+  /** A write must have begun on the clock before it asks, or a build could overlook it. */
+  public List<LiveIndex> all() {
+    return all;
+  }
+
+  public void set(List<LiveIndex> indexes) {
+    all = Collections.unmodifiableList(indexes);
+  }
+
+  public @Nullable LiveIndex find(int instance) {
+    for (LiveIndex index : all) {
+      if (index.id == instance) {
+        return index;
+      }
+    }
+    return null;
+  }
+
+  /** The region's spans for an instance; empty if it has no claim on it. */
+  public List<Span> spans(int instance) {
+    Tenure recorded = tenure.recorded();
+    Claim claim = recorded == null ? null : Holding.claimOf(recorded, instance);
+    return claim == null ? Collections.emptyList() : claim.getSpansList();
+  }
+
+  public boolean isLoading() {
+    Tenure recorded = tenure.recorded();
+    return recorded != null && recorded.getLoading();
+  }
+
+  /** Puts the latest counts in a record that is being written anyway. */
+  public void addCounts(Tenure.Builder record) {
+    for (int i = 0; i < record.getClaimsCount(); i++) {
+      LiveIndex index = find(record.getClaims(i).getInstance());
+      if (index != null) {
+        record.setClaims(i, record.getClaims(i).toBuilder().setUndecodable(index.undecodable()));
+      }
+    }
+  }
+}

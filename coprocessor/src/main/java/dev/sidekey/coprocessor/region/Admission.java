@@ -1,0 +1,55 @@
+package dev.sidekey.coprocessor.region;
+
+import dev.sidekey.coprocessor.ledger.LedgerView;
+import dev.sidekey.coprocessor.trust.RegionTenure;
+import dev.sidekey.coprocessor.work.Futures;
+import dev.sidekey.coprocessor.work.Trouble;
+import dev.sidekey.format.Format;
+import java.io.IOException;
+import org.apache.hadoop.hbase.RegionTooBusyException;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a region that has just opened may serve clients yet. */
+final class Admission {
+  private final RegionTenure tenure;
+  private final Trouble trouble;
+  private final long openedAt = System.nanoTime();
+  private volatile @Nullable LedgerView view;
+
+  Admission(RegionTenure tenure, Trouble trouble) {
+    this.tenure = tenure;
+    this.trouble = trouble;
+  }
+
+  /** The ledger as the region last acted on it; null while it is not admitted. */
+  @Nullable LedgerView view() {
+    return view;
+  }
+
+  void admit(@Nullable LedgerView actedOn) {
+    view = actedOn;
+  }
+
+  /** A write cannot be indexed before the region knows its indexes. */
+  void requireAdmitted() throws IOException {
+    if (view == null) {
+      String cause = trouble.last();
+      throw new RegionTooBusyException(
+          tenure.leaseMillisLeft() > 0
+              ? "Sidekey is withdrawing indexes that no longer match this table; try again shortly"
+              : "Sidekey has yet to read the table sidekey:ledger for this region"
+                  + (cause.isEmpty() ? "" : "; last error: " + cause));
+    }
+  }
+
+  /**
+   * A read could show rows that a leased index contradicts. It never waits long for the ledger,
+   * though: if that cannot be read, no lease is renewed either.
+   */
+  void requireReadable() throws IOException {
+    if (view == null
+        && (tenure.leaseMillisLeft() > 0 || Futures.millisSince(openedAt) <= Format.LEASE_MILLIS)) {
+      requireAdmitted();
+    }
+  }
+}

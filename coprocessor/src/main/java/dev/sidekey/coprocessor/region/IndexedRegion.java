@@ -1,0 +1,167 @@
+package dev.sidekey.coprocessor.region;
+
+import dev.sidekey.coprocessor.adapter.DroppingScanner;
+import dev.sidekey.coprocessor.build.Builder;
+import dev.sidekey.coprocessor.build.Mender;
+import dev.sidekey.coprocessor.ledger.LedgerView;
+import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.serve.Requests;
+import dev.sidekey.coprocessor.steward.Steward;
+import dev.sidekey.coprocessor.trust.RegionTenure;
+import dev.sidekey.coprocessor.trust.StoreFiles;
+import dev.sidekey.coprocessor.work.Job;
+import dev.sidekey.coprocessor.work.Trouble;
+import dev.sidekey.coprocessor.work.Workers;
+import dev.sidekey.coprocessor.write.WritePath;
+import dev.sidekey.format.proto.Catalog;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.regionserver.InternalScanner;
+import org.apache.hadoop.hbase.regionserver.Region;
+
+/** All that Sidekey runs for one open primary region, put together. */
+public final class IndexedRegion {
+  private final Region region;
+  private final TableRuntime table;
+  private final StoreFiles files;
+  private final LiveIndexes live;
+  private final Admission admission;
+  private final Upkeep upkeep;
+  private final WritePath writes;
+  private final Mender mender;
+  private final Requests requests;
+  private final Job build;
+  private final List<Job> listeners = new ArrayList<>();
+
+  /** Starts the region's background work. Waits for nothing, so the region always opens. */
+  public static IndexedRegion open(RegionCoprocessorEnvironment env) {
+    TableRuntime table = ServerRuntime.join(env);
+    try {
+      return new IndexedRegion(env, table);
+    } catch (RuntimeException | Error e) {
+      ServerRuntime.leave(table);
+      throw e;
+    }
+  }
+
+  private IndexedRegion(RegionCoprocessorEnvironment env, TableRuntime table) {
+    this.table = table;
+    region = env.getRegion();
+    Workers workers = table.server.workers;
+    TableDescriptor descriptor = region.getTableDescriptor();
+    Arguments arguments = new Arguments(descriptor);
+    String name = region.getRegionInfo().getEncodedName();
+
+    files = new StoreFiles(region);
+    live = new LiveIndexes(region, new RegionTenure(region.getRegionInfo(), table.watch, files));
+    admission = new Admission(live.tenure, table.trouble);
+    writes = new WritePath(live);
+    mender = new Mender(live, workers.refresh, table.trouble);
+    requests = new Requests(live, table.leases, mender, table.trouble);
+    Builder builder = new Builder(live, table.throttle, arguments.buildRate(table.trouble));
+    build = job(workers.build, builder::run, "building");
+    upkeep =
+        new Upkeep(
+            live,
+            table,
+            admission,
+            () -> region.equals(env.getOnlineRegions().getRegion(name)),
+            build::wake);
+
+    listeners.add(job(workers.ledger, upkeep::run, "following the ledger"));
+    if (live.rows.start().length == 0) {
+      Steward steward =
+          new Steward(descriptor, arguments.specPath(), table.watch, table.server.cluster);
+      listeners.add(job(workers.steward, steward::run, "setting up indexes"));
+    }
+    for (Job listener : listeners) {
+      table.watch.listen(listener);
+      listener.wake();
+    }
+  }
+
+  public WritePath writes() {
+    return writes;
+  }
+
+  public Requests requests() {
+    return requests;
+  }
+
+  public StoreFiles files() {
+    return files;
+  }
+
+  public Trouble trouble() {
+    return table.trouble;
+  }
+
+  /** Until then the region's files are evidence of where it came from, and must not be compacted. */
+  public boolean isAdmitted() {
+    return admission.view() != null;
+  }
+
+  public void requireAdmitted() throws IOException {
+    admission.requireAdmitted();
+  }
+
+  public void requireReadable() throws IOException {
+    admission.requireReadable();
+  }
+
+  /**
+   * Drops from a flush or compaction of the hidden family what is no longer needed.
+   *
+   * @param allFilesThrough if it takes all the store's files, their highest sequence id; else -1
+   */
+  public InternalScanner shed(InternalScanner scanner, long allFilesThrough) {
+    LedgerView view = admission.view();
+    Catalog catalog = view == null || !view.ledgerExists() ? null : view.catalog();
+    Shedding shedding = new Shedding(live, catalog, allFilesThrough);
+    return new DroppingScanner(
+        scanner,
+        cell -> {
+          try {
+            return shedding.drops(cell);
+          } catch (IOException | RuntimeException e) {
+            // A flush that fails aborts its server.
+            table.trouble.record("sorting out hidden cells", e);
+            return false;
+          }
+        });
+  }
+
+  /** Ends all the region's work. After a clean close, records how its files were left. */
+  public void close(boolean clean) throws IOException {
+    try {
+      for (Job listener : listeners) {
+        table.watch.unlisten(listener);
+        listener.stop();
+      }
+      build.stop();
+      mender.stop();
+      if (clean) {
+        live.tenure.seal(live::addCounts);
+      }
+    } finally {
+      upkeep.stop();
+      ServerRuntime.leave(table);
+    }
+  }
+
+  private Job job(ScheduledExecutorService threads, Job.Work work, String doing) {
+    return new Job(
+        threads,
+        work,
+        failure -> {
+          // Work that is cut short by a close goes on wherever the region opens next.
+          if (!region.isClosing()) {
+            table.trouble.record(doing, failure);
+          }
+        });
+  }
+}

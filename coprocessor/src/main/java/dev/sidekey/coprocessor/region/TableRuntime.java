@@ -1,0 +1,60 @@
+package dev.sidekey.coprocessor.region;
+
+import dev.sidekey.coprocessor.build.Throttle;
+import dev.sidekey.coprocessor.ledger.Ledger;
+import dev.sidekey.coprocessor.ledger.LedgerView;
+import dev.sidekey.coprocessor.ledger.LedgerWatch;
+import dev.sidekey.coprocessor.live.ServerIndex;
+import dev.sidekey.coprocessor.serve.Leases;
+import dev.sidekey.coprocessor.work.Trouble;
+import dev.sidekey.format.proto.Instance;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.hbase.TableName;
+
+/** What one table's regions share on one server. */
+final class TableRuntime {
+  final TableName name;
+  final ServerRuntime server;
+  final Trouble trouble;
+  final LedgerWatch watch;
+  final Leases leases;
+  final Throttle throttle = new Throttle();
+
+  private final Map<Integer, ServerIndex> indexes = new HashMap<>();
+  private final Map<Integer, Integer> users = new HashMap<>();
+
+  TableRuntime(TableName name, ServerRuntime server) {
+    this.name = name;
+    this.server = server;
+    trouble = new Trouble("table " + name);
+    watch = new LedgerWatch(new Ledger(server.cluster, name), server.workers.ledger, trouble);
+    leases = new Leases(watch);
+  }
+
+  /** Each call must be matched by one {@link #release}. */
+  synchronized ServerIndex acquire(Instance instance, LedgerView view) throws IOException {
+    ServerIndex index = indexes.get(instance.getId());
+    if (index == null) {
+      index =
+          new ServerIndex(
+              instance, view.definitions().index(instance), watch, server.cluster, server.workers);
+      indexes.put(index.id, index);
+    }
+    users.merge(index.id, 1, Integer::sum);
+    return index;
+  }
+
+  synchronized void release(ServerIndex index) {
+    if (users.merge(index.id, -1, Integer::sum) == 0) {
+      users.remove(index.id);
+      indexes.remove(index.id);
+      index.stop();
+    }
+  }
+
+  void stop() {
+    watch.stop();
+  }
+}

@@ -1,0 +1,155 @@
+package dev.sidekey.coprocessor.serve;
+
+import dev.sidekey.coprocessor.build.Mender;
+import dev.sidekey.coprocessor.hidden.HiddenFamily;
+import dev.sidekey.coprocessor.ledger.Spans;
+import dev.sidekey.coprocessor.live.LiveIndex;
+import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.work.Trouble;
+import dev.sidekey.format.ByteRange;
+import dev.sidekey.format.Calls;
+import dev.sidekey.format.Format;
+import dev.sidekey.format.Stamps;
+import dev.sidekey.format.Wire;
+import dev.sidekey.format.proto.DrainReply;
+import dev.sidekey.format.proto.DrainRequest;
+import dev.sidekey.format.proto.EntriesReply;
+import dev.sidekey.format.proto.EntriesRequest;
+import dev.sidekey.format.proto.RefreshRequest;
+import dev.sidekey.format.proto.Reply;
+import dev.sidekey.format.proto.Request;
+import dev.sidekey.format.proto.StatusReply;
+import java.io.IOException;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.regionserver.Store;
+
+/** Answers the requests that clients send a region. None of them waits for anything. */
+public final class Requests {
+  private static final int MAX_REQUEST_BYTES = 16 << 20;
+
+  private final LiveIndexes live;
+  private final Leases leases;
+  private final Mender mender;
+  private final Trouble trouble;
+
+  public Requests(LiveIndexes live, Leases leases, Mender mender, Trouble trouble) {
+    this.live = live;
+    this.leases = leases;
+    this.mender = mender;
+    this.trouble = trouble;
+  }
+
+  public Reply answer(byte[] serialized) throws IOException {
+    Reply.Builder reply =
+        Reply.newBuilder()
+            .setFormat(Format.VERSION)
+            .setStart(Wire.of(live.rows.start()))
+            .setEnd(Wire.of(live.rows.end()));
+    try {
+      Request request = parse(serialized);
+      Format.check(request.getFormat(), "The client's request");
+      switch (request.getCallCase()) {
+        case LEASE:
+          return reply.setLease(leases.grant()).build();
+        case ENTRIES:
+          return reply.setEntries(entries(request.getEntries())).build();
+        case DRAIN:
+          return reply.setDrain(drain(request.getDrain())).build();
+        case REFRESH:
+          refresh(request.getRefresh());
+          return reply.build();
+        case STATUS:
+          return reply.setStatus(status()).build();
+        default:
+          throw new IllegalArgumentException("a call that this release does not know");
+      }
+    } catch (IllegalArgumentException e) {
+      throw new DoNotRetryIOException("Bad Sidekey request: " + e.getMessage());
+    }
+  }
+
+  private static Request parse(byte[] serialized) {
+    if (serialized.length > MAX_REQUEST_BYTES) {
+      throw new IllegalArgumentException("larger than " + MAX_REQUEST_BYTES + " bytes");
+    }
+    try {
+      return Request.parseFrom(serialized);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private EntriesReply entries(EntriesRequest request) throws IOException {
+    EntryPage page = new EntryPage(request);
+    ByteRange rows =
+        new ByteRange(request.getRowStart().toByteArray(), request.getRowEnd().toByteArray())
+            .intersect(live.rows);
+    LiveIndex index = live.find(request.getInstance());
+    if (rows.isEmpty()) {
+      return page.reply.build();
+    }
+    if (index == null) {
+      return page.reply.addUncovered(Spans.of(rows, false, 0)).build();
+    }
+    if (!index.isLocal()) {
+      throw new IllegalArgumentException("index " + index.index.name() + " is not local");
+    }
+    LocalEntries entries = new LocalEntries(live, index, rows);
+    entries.read(page.ranges, page);
+    return page.reply.addAllUncovered(entries.uncovered()).build();
+  }
+
+  private DrainReply drain(DrainRequest request) {
+    long now = live.clock.stamp();
+    long asked = request.getStamp();
+    long stamp = asked > 0 && Stamps.epochOf(asked) == Stamps.epochOf(now) ? asked : now;
+    DrainReply.Builder reply = DrainReply.newBuilder().setStamp(stamp);
+    LiveIndex index = live.find(request.getInstance());
+    if (index == null) {
+      // Either it has yet to claim the instance, and the lease says that its rows are uncovered,
+      // or the instance was retired while the query waited.
+      return leases.isRetired(request.getInstance())
+          ? reply.setError("the index was retired").build()
+          : reply.setPassed(true).build();
+    }
+    if (index.isLocal() || index.outbox().hasPassed(stamp)) {
+      return reply.setPassed(true).build();
+    }
+    index.shared.courier().deliverNow();
+    return reply.setError(index.shared.trouble.last()).build();
+  }
+
+  private void refresh(RefreshRequest request) {
+    if (request.getKeysCount() > Calls.MAX_REFRESH_KEYS) {
+      throw new IllegalArgumentException("more than " + Calls.MAX_REFRESH_KEYS + " keys");
+    }
+    LiveIndex index = live.find(request.getInstance());
+    for (int i = 0; index != null && i < request.getKeysCount(); i++) {
+      mender.report(index, request.getKeys(i).toByteArray());
+    }
+  }
+
+  private StatusReply status() {
+    StatusReply.Builder status = StatusReply.newBuilder().setLastError(trouble.last());
+    for (LiveIndex index : live.all()) {
+      status.addInstances(
+          StatusReply.InstanceStatus.newBuilder()
+              .setInstance(index.id)
+              .setCovered(!live.isLoading() && Spans.firstUncovered(live.spans(index.id)) == null)
+              .setRowsBuilt(index.rowsBuilt.get())
+              .setOutboxDepth(index.isLocal() ? 0 : index.outbox().depth())
+              .setOutboxAgeMillis(index.isLocal() ? 0 : index.outbox().ageMillis())
+              .setUndecodable(index.undecodable())
+              .setLastError(index.shared.trouble.last()));
+    }
+    for (Store store : live.region.getStores()) {
+      long bytes = store.getStorefilesSize() + store.getMemStoreSize().getDataSize();
+      if (HiddenFamily.is(store)) {
+        status.setHiddenBytes(bytes);
+      } else {
+        status.setDataBytes(status.getDataBytes() + bytes);
+      }
+    }
+    return status.build();
+  }
+}

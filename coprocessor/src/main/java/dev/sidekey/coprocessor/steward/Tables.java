@@ -1,0 +1,143 @@
+package dev.sidekey.coprocessor.steward;
+
+import dev.sidekey.coprocessor.hidden.HiddenFamily;
+import dev.sidekey.coprocessor.live.Families;
+import dev.sidekey.coprocessor.work.ClusterAccess;
+import dev.sidekey.coprocessor.work.Futures;
+import dev.sidekey.entry.Entries;
+import dev.sidekey.format.AnchorLayout;
+import dev.sidekey.format.IndexTableLayout;
+import dev.sidekey.format.LedgerLayout;
+import dev.sidekey.spec.Index;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import org.apache.hadoop.hbase.NamespaceDescriptor;
+import org.apache.hadoop.hbase.NamespaceExistException;
+import org.apache.hadoop.hbase.TableExistsException;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.TableNotEnabledException;
+import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.AsyncAdmin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** What the steward asks of the master. Each step can be repeated, also by two stewards at once. */
+final class Tables {
+  private static final long DEADLINE_MILLIS = 120_000;
+
+  /** Opens before the data regions that wait for it, when a whole cluster starts. */
+  private static final int OPEN_EARLY = 100;
+
+  private final ClusterAccess cluster;
+  private final TableDescriptor data;
+  private final Families families;
+
+  Tables(ClusterAccess cluster, TableDescriptor data, Families families) {
+    this.cluster = cluster;
+    this.data = data;
+    this.families = families;
+  }
+
+  void createLedger() throws IOException {
+    AsyncAdmin admin = cluster.admin();
+    String namespace = LedgerLayout.TABLE.getNamespaceAsString();
+    unless(
+        NamespaceExistException.class,
+        admin.createNamespace(NamespaceDescriptor.create(namespace).build()));
+    ColumnFamilyDescriptor family =
+        ColumnFamilyDescriptorBuilder.newBuilder(LedgerLayout.FAMILY).setInMemory(true).build();
+    unless(TableExistsException.class, admin.createTable(table(LedgerLayout.TABLE, family).build()));
+  }
+
+  /**
+   * Adds the hidden family, or puts its settings right. Either reopens every region, this one too.
+   *
+   * @return whether it was already as it should be
+   */
+  boolean ensureHiddenFamily() throws IOException {
+    ColumnFamilyDescriptor wanted =
+        HiddenFamily.configure(StoreSettings.family(AnchorLayout.FAMILY, data, families.names()))
+            .build();
+    if (isSound(data.getColumnFamily(AnchorLayout.FAMILY), wanted)) {
+      return true;
+    }
+    AsyncAdmin admin = cluster.admin();
+    TableName name = data.getTableName();
+    ColumnFamilyDescriptor latest = await(admin.getDescriptor(name)).getColumnFamily(AnchorLayout.FAMILY);
+    // Never modifyTable, which would undo a concurrent change.
+    if (latest == null) {
+      await(admin.addColumnFamily(name, wanted));
+    } else if (!isSound(latest, wanted)) {
+      await(admin.modifyColumnFamily(name, wanted));
+    }
+    return false;
+  }
+
+  void createIndexTable(TableName name, Index index) throws IOException {
+    ColumnFamilyDescriptor family =
+        StoreSettings.family(IndexTableLayout.FAMILY, data, families.readBy(index))
+            // Stamps are not times: a delay would keep tombstones for ever.
+            .setConfiguration("hbase.hstore.time.to.purge.deletes", "0")
+            .build();
+    TableDescriptor table =
+        table(name, family)
+            .setValue(IndexTableLayout.DATA_TABLE, data.getTableName().getNameAsString())
+            .setValue("hbase.hregion.keyvalue.timestamp.slop.millisecs", Long.toString(Long.MAX_VALUE))
+            .build();
+    byte[][] splits = SplitKeys.of(new Entries(index), data.getTableName(), cluster);
+    AsyncAdmin admin = cluster.admin();
+    unless(
+        TableExistsException.class,
+        splits.length == 0 ? admin.createTable(table) : admin.createTable(table, splits));
+  }
+
+  boolean exists(TableName name) throws IOException {
+    return await(cluster.admin().tableExists(name));
+  }
+
+  void delete(TableName name) throws IOException {
+    if (exists(name)) {
+      unless(TableNotEnabledException.class, cluster.admin().disableTable(name));
+      unless(TableNotFoundException.class, cluster.admin().deleteTable(name));
+    }
+  }
+
+  private static boolean isSound(
+      @Nullable ColumnFamilyDescriptor family, ColumnFamilyDescriptor wanted) {
+    return family != null
+        && HiddenFamily.configure(ColumnFamilyDescriptorBuilder.newBuilder(family))
+            .build()
+            .equals(family)
+        && (wanted.getEncryptionType() == null
+            || Objects.equals(wanted.getEncryptionType(), family.getEncryptionType()));
+  }
+
+  private static TableDescriptorBuilder table(TableName name, ColumnFamilyDescriptor family) {
+    return TableDescriptorBuilder.newBuilder(name)
+        .setColumnFamily(family)
+        .setDurability(Durability.SYNC_WAL)
+        .setPriority(OPEN_EARLY)
+        // The normalizer would merge the regions of a table that is still empty.
+        .setNormalizationEnabled(false);
+  }
+
+  private static void unless(Class<? extends IOException> harmless, Future<?> step)
+      throws IOException {
+    try {
+      await(step);
+    } catch (IOException e) {
+      if (!harmless.isInstance(e)) {
+        throw e;
+      }
+    }
+  }
+
+  private static <T> T await(Future<T> step) throws IOException {
+    return Futures.await(step, DEADLINE_MILLIS);
+  }
+}

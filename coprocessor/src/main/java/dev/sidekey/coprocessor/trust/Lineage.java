@@ -1,0 +1,57 @@
+package dev.sidekey.coprocessor.trust;
+
+import dev.sidekey.coprocessor.ledger.Holding;
+import dev.sidekey.format.ByteRange;
+import dev.sidekey.format.proto.StoreSeal;
+import dev.sidekey.format.proto.Tenure;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hbase.client.RegionInfo;
+
+/** A region as it opened, and whether that is how the earlier holders of its rows left them. */
+public final class Lineage {
+  private final RegionInfo region;
+  private final ByteRange rows;
+  private final StoreSeal files;
+  private final boolean allBorrowed;
+
+  /** To be called before anything has changed the region's files. */
+  public Lineage(RegionInfo region, StoreFiles files) {
+    this.region = region;
+    this.rows = new ByteRange(region.getStartKey(), region.getEndKey());
+    files.list();
+    this.files = files.seal();
+    this.allBorrowed = files.allBorrowed();
+  }
+
+  public ByteRange rows() {
+    return rows;
+  }
+
+  /** Whether nothing has touched the rows since their holders last recorded them. */
+  public boolean follows(List<Holding> holdings) {
+    Tenure first = holdings.get(0).tenure;
+    if (holdings.size() == 1 && first.getRegion().equals(region.getEncodedName())) {
+      // With no seal it crashed, and its WAL has been replayed.
+      return !first.hasSeal()
+          || (first.getSeal().getMaxSequenceId() == files.getMaxSequenceId()
+              && first.getSeal().getFilesList().containsAll(files.getFilesList()));
+    }
+    Set<Long> parentsFiles = new HashSet<>();
+    boolean allSealed = true;
+    for (Holding holding : holdings) {
+      if (holding.tenure.getRegionId() >= region.getRegionId()) {
+        return false;
+      }
+      allSealed &= holding.tenure.hasSeal();
+      parentsFiles.addAll(holding.tenure.getSeal().getFilesList());
+    }
+    if (files.getFilesCount() == 0) {
+      // A daughter may get nothing. A truncate never makes a region smaller than its forerunner.
+      boolean daughter = holdings.size() == 1 && !Holding.rowsOf(first).equals(rows);
+      return daughter || (allSealed && parentsFiles.isEmpty());
+    }
+    return allBorrowed && (!allSealed || parentsFiles.containsAll(files.getFilesList()));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.sidekey.coprocessor.work;
+
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
+import org.apache.hadoop.hbase.client.AsyncAdmin;
+import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.apache.hadoop.hbase.client.AsyncTable;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A server's one connection to its cluster. It is not the server's own, which would run a local call
+ * on the caller's thread, as the end user and with no deadline.
+ */
+public final class ClusterAccess {
+  /** Reaches handlers of its own, so such a call never waits for the handlers that wait for it. */
+  public static final int URGENT = HConstants.HIGH_QOS;
+
+  private static final Logger LOG = LoggerFactory.getLogger(ClusterAccess.class);
+  private static final long CONNECT_MILLIS = 10_000;
+  private static final long RETRY_PAUSE_MILLIS = 20;
+
+  private final Configuration conf;
+  private @Nullable CompletableFuture<AsyncConnection> connection;
+  private boolean closed;
+
+  public ClusterAccess(Configuration serverConf) {
+    conf = new Configuration(serverConf);
+  }
+
+  public Configuration configuration() {
+    return conf;
+  }
+
+  /** A table whose calls, retries included, end within a deadline. */
+  public AsyncTable<AdvancedScanResultConsumer> table(TableName name, long deadlineMillis)
+      throws IOException {
+    return connection()
+        .getTableBuilder(name)
+        .setOperationTimeout(deadlineMillis, TimeUnit.MILLISECONDS)
+        .setScanTimeout(deadlineMillis, TimeUnit.MILLISECONDS)
+        .setRetryPause(RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS)
+        .build();
+  }
+
+  public AsyncAdmin admin() throws IOException {
+    return connection()
+        .getAdminBuilder()
+        .setRetryPause(RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS)
+        .build();
+  }
+
+  public AsyncConnection connection() throws IOException {
+    return Futures.await(connecting(), CONNECT_MILLIS);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public synchronized void close() {
+    closed = true;
+    if (connection != null) {
+      connection.thenAccept(ClusterAccess::close);
+    }
+  }
+
+  private synchronized CompletableFuture<AsyncConnection> connecting() throws IOException {
+    if (closed) {
+      throw new IOException("Sidekey has stopped on this server");
+    }
+    if (connection == null || connection.isCompletedExceptionally()) {
+      connection = ConnectionFactory.createAsyncConnection(conf);
+    }
+    return connection;
+  }
+
+  private static void close(AsyncConnection open) {
+    try {
+      open.close();
+    } catch (IOException e) {
+      LOG.warn("Could not close Sidekey's connection", e);
+    }
+  }
+}

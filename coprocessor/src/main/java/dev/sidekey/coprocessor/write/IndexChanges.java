@@ -1,0 +1,72 @@
+package dev.sidekey.coprocessor.write;
+
+import dev.sidekey.coprocessor.live.LiveIndex;
+import dev.sidekey.entry.Entry;
+import dev.sidekey.entry.RowEntries;
+import dev.sidekey.format.Format;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** What one batch changes in one index: the difference between its rows' old and new entries. */
+final class IndexChanges {
+  final LiveIndex index;
+
+  /** New or changed. Each expires no sooner than what it replaces, in case the write then fails. */
+  final List<Entry> added = new ArrayList<>();
+
+  final List<Entry> removed = new ArrayList<>();
+
+  IndexChanges(LiveIndex index) {
+    this.index = index;
+  }
+
+  void addDifference(RowEntries before, RowEntries after) throws IOException {
+    index.countUndecodable(after, before);
+    if (after.overflowed()) {
+      addAll(after);
+    } else {
+      for (Entry entry : after.all()) {
+        Entry old = before.get(entry.key());
+        if (old == null) {
+          added.add(entry);
+        } else if (!Arrays.equals(old.value(), entry.value())) {
+          added.add(new Entry(entry.key(), entry.value(), Math.max(old.expiry(), entry.expiry())));
+        }
+      }
+    }
+    // An always-recheck entry stays: the row may have other entries that nobody can list any more.
+    if (!before.overflowed()) {
+      for (Entry old : before.all()) {
+        if (after.get(old.key()) == null) {
+          removed.add(old);
+        }
+      }
+    }
+  }
+
+  void addRefresh(RowEntries entries, Set<byte[]> suspects, boolean everything) throws IOException {
+    boolean all = everything || entries.overflowed();
+    if (all) {
+      index.countUndecodable(entries, null);
+      addAll(entries);
+    }
+    for (byte[] key : suspects) {
+      Entry entry = entries.get(key);
+      if (entry == null) {
+        removed.add(Entry.plain(key, Format.NEVER));
+      } else if (!all && index.index.isCovering()) {
+        added.add(entry);
+      }
+    }
+  }
+
+  private void addAll(RowEntries entries) throws IOException {
+    if (entries.overflowed()) {
+      index.shared.requireRecheckKnown();
+    }
+    added.addAll(entries.all());
+  }
+}

@@ -1,0 +1,228 @@
+package dev.sidekey.coprocessor.write;
+
+import dev.sidekey.coprocessor.global.GroupCommit;
+import dev.sidekey.coprocessor.global.IndexMutations;
+import dev.sidekey.coprocessor.live.LiveIndex;
+import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.rows.Footprint;
+import dev.sidekey.coprocessor.rows.RowReader;
+import dev.sidekey.coprocessor.work.Futures;
+import dev.sidekey.coprocessor.work.Trouble;
+import dev.sidekey.entry.Entry;
+import dev.sidekey.entry.RowHistory;
+import dev.sidekey.entry.Version;
+import dev.sidekey.format.AnchorLayout;
+import dev.sidekey.format.Stamps;
+import dev.sidekey.format.ValueFormat;
+import dev.sidekey.spec.Index;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.RegionTooBusyException;
+import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.Mutation;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
+import org.apache.hadoop.hbase.util.Pair;
+import org.jspecify.annotations.Nullable;
+
+/** Indexes one region's writes. HBase calls a batch's hooks on one thread, in the order here. */
+public final class WritePath {
+  /** What a thread has to carry from one hook to the next. */
+  private static final class InFlight {
+    final Map<Mutation, List<Cell>> results = new IdentityHashMap<>(2);
+    final List<LiveIndex> withItems = new ArrayList<>(0);
+    long begun = -1;
+    RowLocks.@Nullable Held locks;
+    @Nullable Batch batch;
+  }
+
+  private final LiveIndexes live;
+  private final RowReader reader;
+  private final RowLocks rowLocks = new RowLocks();
+  private final Map<Thread, InFlight> inFlight = new ConcurrentHashMap<>();
+
+  public WritePath(LiveIndexes live) {
+    this.live = live;
+    reader = new RowReader(live);
+  }
+
+  /**
+   * Raises a write that can change an entry to SYNC_WAL. Otherwise a crash could lose it after its
+   * row's old entry was removed.
+   */
+  public void makeDurable(Mutation operation) {
+    if (isDurable(operation)) {
+      return;
+    }
+    for (List<Cell> cells : operation.getFamilyCellMap().values()) {
+      for (Cell cell : cells) {
+        if (live.all().stream().anyMatch(it -> it.followsWrites() && it.isTouchedBy(cell))) {
+          operation.setDurability(Durability.SYNC_WAL);
+          return;
+        }
+      }
+    }
+  }
+
+  /** Notes what an Increment or Append is about to store, as pairs of old and new cells. */
+  public void computed(Mutation operation, List<Pair<Cell, Cell>> cells) {
+    List<Cell> results = current().results.computeIfAbsent(operation, it -> new ArrayList<>());
+    cells.forEach(pair -> results.add(pair.getSecond()));
+  }
+
+  /** Steps 1 to 5. If this throws, the batch stores nothing. */
+  public void prepare(MiniBatchOperationInProgress<Mutation> operations) throws IOException {
+    InFlight write = current();
+    write.begun = live.clock.begin();
+    List<LiveIndex> indexes = live.all();
+    if (indexes.isEmpty()) {
+      return;
+    }
+    Batch batch = new Batch(operations, write.results, indexes);
+    if (batch.rows().isEmpty()) {
+      return;
+    }
+    if (!batch.indexedOperations().stream().allMatch(this::isDurable)) {
+      throw new RegionTooBusyException("Sidekey has just started an index that this write is in");
+    }
+
+    RowLocks.Held locks = rowLocks.begin();
+    write.locks = locks;
+    for (RowWrite row : batch.rows()) {
+      locks.lock(row.row);
+    }
+    long stamp = live.clock.stamp();
+
+    Collection<IndexChanges> changes = changesOf(batch);
+    sendAndWait(changes, stamp);
+
+    List<Cell> hidden = new ArrayList<>();
+    for (IndexChanges change : changes) {
+      if (change.index.isLocal()) {
+        addLocalEntries(change, stamp, hidden);
+      } else if (OutboxItems.pack(change, stamp, hidden)) {
+        write.withItems.add(change.index);
+      }
+    }
+    if (!hidden.isEmpty()) {
+      batch.attach(hidden, stamp);
+      write.batch = batch;
+    }
+  }
+
+  /** The last moment at which the batch can still fail as a whole. */
+  public void beforeCommit() throws IOException {
+    InFlight write = inFlight.get(Thread.currentThread());
+    if (write != null && write.batch != null) {
+      write.batch.checkIntact();
+    }
+  }
+
+  /** The batch is readable, or has failed. */
+  public void finish() {
+    InFlight write = inFlight.remove(Thread.currentThread());
+    if (write != null) {
+      if (write.locks != null) {
+        write.locks.release();
+      }
+      live.clock.finish(write.begun);
+      write.withItems.forEach(index -> index.shared.courier().deliverSoon());
+    }
+  }
+
+  private InFlight current() {
+    InFlight write = inFlight.get(Thread.currentThread());
+    if (write != null && write.begun >= 0) {
+      // HBase skips our last hook if another coprocessor's throws first.
+      finish();
+    }
+    return inFlight.computeIfAbsent(Thread.currentThread(), thread -> new InFlight());
+  }
+
+  private Collection<IndexChanges> changesOf(Batch batch) throws IOException {
+    Map<LiveIndex, IndexChanges> changes = new LinkedHashMap<>();
+    for (RowWrite row : batch.rows()) {
+      Footprint footprint = new Footprint(row.touched, row.rewritten, row.cells);
+      List<Version> versions = reader.readLocked(row.row, footprint, row.cells);
+      RowHistory before = reader.history(row.row, versions);
+      versions.addAll(row.cells);
+      RowHistory after = reader.history(row.row, versions);
+      for (LiveIndex index : row.touched) {
+        IndexChanges change = changes.computeIfAbsent(index, IndexChanges::new);
+        Refresh refresh = row.refresh;
+        if (refresh != null) {
+          change.addRefresh(index.entries.of(after), refresh.in(index.id), refresh.everything);
+        } else {
+          change.addDifference(index.entries.of(before), index.entries.of(after));
+        }
+      }
+    }
+    return changes.values();
+  }
+
+  /** Step 4, for all synchronous global indexes at once. */
+  private void sendAndWait(Collection<IndexChanges> changes, long stamp) throws IOException {
+    Map<LiveIndex, Future<?>> calls = new LinkedHashMap<>();
+    for (IndexChanges change : changes) {
+      List<Put> puts = unconfirmed(change, stamp);
+      if (!puts.isEmpty()) {
+        calls.put(change.index, change.index.shared.table().groupCommit().submit(puts));
+      }
+    }
+    long start = System.nanoTime();
+    for (Map.Entry<LiveIndex, Future<?>> call : calls.entrySet()) {
+      try {
+        Futures.await(call.getValue(), GroupCommit.DEADLINE_MILLIS - Futures.millisSince(start));
+      } catch (IOException e) {
+        calls.values().forEach(other -> other.cancel(false));
+        LiveIndex index = call.getKey();
+        String doing = "writing index " + index.index.name() + " to " + index.shared.table().name();
+        index.shared.trouble.record(doing, e);
+        throw new RegionTooBusyException(
+            "Sidekey stored nothing, because " + doing + " failed: " + Trouble.describe(e));
+      }
+    }
+  }
+
+  private static List<Put> unconfirmed(IndexChanges change, long stamp) {
+    List<Put> puts = new ArrayList<>();
+    Index index = change.index.index;
+    if (change.index.isLocal() || index.writes() != Index.Writes.SYNC) {
+      return puts;
+    }
+    for (Entry entry : change.added) {
+      puts.add(IndexMutations.add(entry.key(), entry.value(), entry.expiry(), stamp));
+    }
+    for (int i = 0; index.isCovering() && i < change.removed.size(); i++) {
+      Entry old = change.removed.get(i);
+      puts.add(IndexMutations.add(old.key(), new byte[0], old.expiry(), stamp));
+    }
+    return puts;
+  }
+
+  private void addLocalEntries(IndexChanges change, long stamp, List<Cell> hidden) {
+    long timestamp = AnchorLayout.entryTimestamp(Stamps.epochOf(stamp), false);
+    for (Entry entry : change.added) {
+      hidden.add(live.anchor.entry(change.index.id, entry.key(), timestamp, entry.value()));
+    }
+    for (Entry old : change.removed) {
+      hidden.add(live.anchor.entry(change.index.id, old.key(), timestamp, ValueFormat.dead()));
+    }
+  }
+
+  private boolean isDurable(Mutation operation) {
+    Durability durability = operation.getDurability();
+    if (durability == Durability.USE_DEFAULT) {
+      durability = live.region.getTableDescriptor().getDurability();
+    }
+    return durability != Durability.SKIP_WAL && durability != Durability.ASYNC_WAL;
+  }
+}
