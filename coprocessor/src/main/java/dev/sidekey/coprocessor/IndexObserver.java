@@ -77,41 +77,57 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
   // Writes
 
   @Override
-  public void prePut(ObserverContext<RegionCoprocessorEnvironment> c, Put put, WALEdit edit) throws IOException {
+  public void prePut(ObserverContext<RegionCoprocessorEnvironment> c, Put put, WALEdit edit)
+      throws IOException {
     receive("prePut", put);
   }
 
   @Override
-  public void preDelete(ObserverContext<RegionCoprocessorEnvironment> c, Delete delete, WALEdit edit) throws IOException {
+  public void preDelete(
+      ObserverContext<RegionCoprocessorEnvironment> c, Delete delete, WALEdit edit)
+      throws IOException {
     receive("preDelete", delete);
   }
 
   @Override
-  public @Nullable Result preIncrement(ObserverContext<RegionCoprocessorEnvironment> c, Increment increment) throws IOException {
+  public @Nullable Result preIncrement(
+      ObserverContext<RegionCoprocessorEnvironment> c, Increment increment) throws IOException {
     receive("preIncrement", increment);
     return null;
   }
 
   @Override
-  public @Nullable Result preAppend(ObserverContext<RegionCoprocessorEnvironment> c, Append append) throws IOException {
+  public @Nullable Result preAppend(ObserverContext<RegionCoprocessorEnvironment> c, Append append)
+      throws IOException {
     receive("preAppend", append);
     return null;
   }
 
   @Override
-  public List<Pair<Cell, Cell>> postIncrementBeforeWAL(ObserverContext<RegionCoprocessorEnvironment> c, Mutation increment, List<Pair<Cell, Cell>> cells) throws IOException {
-    sidekey.fail("postIncrementBeforeWAL", () -> sidekey.region().writes().computed(increment, cells));
+  public List<Pair<Cell, Cell>> postIncrementBeforeWAL(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Mutation increment,
+      List<Pair<Cell, Cell>> cells)
+      throws IOException {
+    sidekey.fail(
+        "postIncrementBeforeWAL", () -> sidekey.region().writes().computed(increment, cells));
     return cells;
   }
 
   @Override
-  public List<Pair<Cell, Cell>> postAppendBeforeWAL(ObserverContext<RegionCoprocessorEnvironment> c, Mutation append, List<Pair<Cell, Cell>> cells) throws IOException {
+  public List<Pair<Cell, Cell>> postAppendBeforeWAL(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Mutation append,
+      List<Pair<Cell, Cell>> cells)
+      throws IOException {
     sidekey.fail("postAppendBeforeWAL", () -> sidekey.region().writes().computed(append, cells));
     return cells;
   }
 
   @Override
-  public void preBatchMutate(ObserverContext<RegionCoprocessorEnvironment> c, MiniBatchOperationInProgress<Mutation> batch) throws IOException {
+  public void preBatchMutate(
+      ObserverContext<RegionCoprocessorEnvironment> c, MiniBatchOperationInProgress<Mutation> batch)
+      throws IOException {
     sidekey.fail(
         "preBatchMutate",
         () -> {
@@ -123,19 +139,25 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
   }
 
   @Override
-  public void preWALAppend(ObserverContext<RegionCoprocessorEnvironment> c, WALKey key, WALEdit edit) throws IOException {
+  public void preWALAppend(
+      ObserverContext<RegionCoprocessorEnvironment> c, WALKey key, WALEdit edit)
+      throws IOException {
     sidekey.fail("preWALAppend", () -> sidekey.region().writes().beforeCommit());
   }
 
   @Override
-  public void postBatchMutateIndispensably(ObserverContext<RegionCoprocessorEnvironment> c, MiniBatchOperationInProgress<Mutation> batch, boolean success) {
+  public void postBatchMutateIndispensably(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      MiniBatchOperationInProgress<Mutation> batch,
+      boolean success) {
     ifRunning("postBatchMutateIndispensably", region -> region.writes().finish());
   }
 
   // Reads
 
   @Override
-  public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result) throws IOException {
+  public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result)
+      throws IOException {
     sidekey.fail(
         "preGetOp",
         () -> {
@@ -146,7 +168,8 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
 
   /** After the Get itself, so that other coprocessors have checked it whatever our priority. */
   @Override
-  public void postGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result) throws IOException {
+  public void postGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result)
+      throws IOException {
     sidekey.fail(
         "postGetOp",
         () -> {
@@ -160,7 +183,8 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
   }
 
   @Override
-  public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Scan scan) throws IOException {
+  public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Scan scan)
+      throws IOException {
     sidekey.fail(
         "preScannerOpen",
         () -> {
@@ -172,22 +196,41 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
   // Flushes and compactions
 
   @Override
-  public void preFlushScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Store store, ScanOptions options, FlushLifeCycleTracker tracker) throws IOException {
+  public void preFlushScannerOpen(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      ScanOptions options,
+      FlushLifeCycleTracker tracker)
+      throws IOException {
     sidekey.fail("preFlushScannerOpen", () -> HiddenFamily.keepCells(store, options));
   }
 
   @Override
-  public InternalScanner preFlush(ObserverContext<RegionCoprocessorEnvironment> c, Store store, InternalScanner scanner, FlushLifeCycleTracker tracker) throws IOException {
+  public InternalScanner preFlush(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      InternalScanner scanner,
+      FlushLifeCycleTracker tracker)
+      throws IOException {
     return sidekey.failing("preFlush", () -> shed(store, scanner, -1));
   }
 
   @Override
-  public void postFlush(ObserverContext<RegionCoprocessorEnvironment> c, Store store, StoreFile file, FlushLifeCycleTracker tracker) {
+  public void postFlush(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      StoreFile file,
+      FlushLifeCycleTracker tracker) {
     ifRunning("postFlush", region -> region.files().announce(file));
   }
 
   @Override
-  public void preCompactSelection(ObserverContext<RegionCoprocessorEnvironment> c, Store store, List<? extends StoreFile> candidates, CompactionLifeCycleTracker tracker) throws IOException {
+  public void preCompactSelection(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      List<? extends StoreFile> candidates,
+      CompactionLifeCycleTracker tracker)
+      throws IOException {
     sidekey.fail(
         "preCompactSelection",
         () -> {
@@ -199,22 +242,42 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
   }
 
   @Override
-  public void preCompactScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Store store, ScanType type, ScanOptions options, CompactionLifeCycleTracker tracker, CompactionRequest request) throws IOException {
+  public void preCompactScannerOpen(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      ScanType type,
+      ScanOptions options,
+      CompactionLifeCycleTracker tracker,
+      CompactionRequest request)
+      throws IOException {
     sidekey.fail("preCompactScannerOpen", () -> HiddenFamily.keepCells(store, options));
   }
 
   @Override
-  public InternalScanner preCompact(ObserverContext<RegionCoprocessorEnvironment> c, Store store, InternalScanner scanner, ScanType type, CompactionLifeCycleTracker tracker, CompactionRequest request) throws IOException {
+  public InternalScanner preCompact(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      InternalScanner scanner,
+      ScanType type,
+      CompactionLifeCycleTracker tracker,
+      CompactionRequest request)
+      throws IOException {
     return sidekey.failing(
         "preCompact",
         () -> {
-          long newest = request.getFiles().stream().mapToLong(StoreFile::getMaxSequenceId).max().orElse(0);
+          long newest =
+              request.getFiles().stream().mapToLong(StoreFile::getMaxSequenceId).max().orElse(0);
           return shed(store, scanner, request.isAllFiles() ? newest : -1);
         });
   }
 
   @Override
-  public void postCompact(ObserverContext<RegionCoprocessorEnvironment> c, Store store, StoreFile file, CompactionLifeCycleTracker tracker, CompactionRequest request) {
+  public void postCompact(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      Store store,
+      StoreFile file,
+      CompactionLifeCycleTracker tracker,
+      CompactionRequest request) {
     ifRunning("postCompact", region -> region.files().announce(file));
   }
 
@@ -237,7 +300,9 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
 
   private InternalScanner shed(Store store, InternalScanner scanner, long allFilesThrough) {
     IndexedRegion region = sidekey.regionIfRunning();
-    return region != null && HiddenFamily.is(store) ? region.shed(scanner, allFilesThrough) : scanner;
+    return region != null && HiddenFamily.is(store)
+        ? region.shed(scanner, allFilesThrough)
+        : scanner;
   }
 
   private void ifRunning(String hook, Consumer<IndexedRegion> step) {

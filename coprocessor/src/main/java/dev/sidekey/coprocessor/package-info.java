@@ -1,4 +1,7 @@
-/** The observers that HBase loads. They only contain failures and pass each hook on; start at {@link dev.sidekey.coprocessor.region.IndexedRegion}. */
+/**
+ * The observers that HBase loads. They only contain failures and pass each hook on; start at {@link
+ * dev.sidekey.coprocessor.region.IndexedRegion}.
+ */
 @NullMarked
 package dev.sidekey.coprocessor;
 

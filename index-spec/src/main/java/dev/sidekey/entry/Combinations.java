@@ -195,7 +195,8 @@ final class Combinations {
   }
 
   /** Each choice with each value of one part. With no value, only a first part leaves no choice. */
-  private List<Choice> times(List<Choice> choices, int part, byte @Nullable [] raw, boolean report) {
+  private List<Choice> times(
+      List<Choice> choices, int part, byte @Nullable [] raw, boolean report) {
     List<byte[]> values = new ArrayList<>(1);
     if (raw != null && !choices.isEmpty() && !decode(parts.get(part), raw, values) && report) {
       out.addUndecodable(row.row(), parts.get(part).field(), raw);

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The only place that knows what an index holds. Immutable.
  *
- * <p>A row has an entry for every key that it can come to have with no further write. Only the entry
- * of a state that surely holds now carries covered cells.
+ * <p>A row has an entry for every key that it can come to have with no further write. Only the
+ * entry of a state that surely holds now carries covered cells.
  */
 public final class Entries {
   /** A row with more entries in one index has the always-recheck entry instead. */

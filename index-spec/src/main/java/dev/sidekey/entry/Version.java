@@ -83,8 +83,8 @@ public final class Version {
   /**
    * A cell of a batch that is about to commit.
    *
-   * @param position its operation's place in the batch: of equal puts the last wins, but a tombstone
-   *     hides a put wherever the two stand
+   * @param position its operation's place in the batch: of equal puts the last wins, but a
+   *     tombstone hides a put wherever the two stand
    * @param guarded whether another coprocessor is yet to add labels or an ACL to it
    */
   public static Version pending(Cell cell, int position, boolean guarded) {

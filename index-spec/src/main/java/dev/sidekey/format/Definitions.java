@@ -38,7 +38,8 @@ public final class Definitions {
       String text = file.getValue();
       Spec known = specsByText.get(text);
       try {
-        specs.put(text, known != null ? known : SpecReader.read(file.getKey(), Bytes.toBytes(text)));
+        specs.put(
+            text, known != null ? known : SpecReader.read(file.getKey(), Bytes.toBytes(text)));
       } catch (SpecException e) {
         throw new DoNotRetryIOException(
             "The table's spec was accepted by another release of Sidekey: " + e.getMessage());

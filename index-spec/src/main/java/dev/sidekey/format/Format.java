@@ -30,7 +30,12 @@ public final class Format {
   public static void check(int version, String what) throws DoNotRetryIOException {
     if (version > VERSION) {
       throw new DoNotRetryIOException(
-          what + " has Sidekey format " + version + ", and this jar knows only " + VERSION + "; upgrade it");
+          what
+              + " has Sidekey format "
+              + version
+              + ", and this jar knows only "
+              + VERSION
+              + "; upgrade it");
     }
   }
 }

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The keys of one index: {@code [bucket] part... row [qualifier]}.
  *
- * <p>Past the bucket, keys sort by their parts and then by row key, and none is a prefix of another.
- * Methods that help to search return keys without the bucket; see {@link #bucketPrefix}.
+ * <p>Past the bucket, keys sort by their parts and then by row key, and none is a prefix of
+ * another. Methods that help to search return keys without the bucket; see {@link #bucketPrefix}.
  */
 public final class KeyFormat {
   /** A longer value is cut here, so its entry says only how it starts. */
@@ -63,7 +63,9 @@ public final class KeyFormat {
     return key.toArray();
   }
 
-  /** Where the always-recheck keys are, bucket included. No other key starts with a missing part. */
+  /**
+   * Where the always-recheck keys are, bucket included. No other key starts with a missing part.
+   */
   public ByteRange recheckRange() {
     return ByteRange.withPrefix(new byte[] {MISSING}).under(bucketPrefix(0));
   }

@@ -1,8 +1,8 @@
 package dev.sidekey.format;
 
 /**
- * The logical time that orders a row's index changes: an epoch, which rises each time a region takes
- * over the row, above a counter. Wall clocks and users' timestamps order nothing.
+ * The logical time that orders a row's index changes: an epoch, which rises each time a region
+ * takes over the row, above a counter. Wall clocks and users' timestamps order nothing.
  */
 public final class Stamps {
   private static final int COUNTER_BITS = 39;

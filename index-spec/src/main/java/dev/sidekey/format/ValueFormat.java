@@ -164,8 +164,8 @@ public final class ValueFormat {
   }
 
   /**
-   * The row's cells in {@link #columns}, or null if the entry holds none or one may have expired.
-   * A global entry's cells mean nothing unless it is confirmed.
+   * The row's cells in {@link #columns}, or null if the entry holds none or one may have expired. A
+   * global entry's cells mean nothing unless it is confirmed.
    */
   public Cell @Nullable [] cells(ParsedKey key, byte[] value, long now) throws IOException {
     if (!covers(value)) {

@@ -20,7 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Covers a region's uncovered spans, a chunk of rows at a time, beside live writes and with no locks.
+ * Covers a region's uncovered spans, a chunk of rows at a time, beside live writes and with no
+ * locks.
  *
  * <p>A chunk takes a stamp and waits for the writes that began before it. Whatever it then reads of
  * a row is either still true, or is changed by a write whose higher stamp outranks the chunk's.
@@ -120,7 +121,8 @@ public final class Builder {
   /** Fills the chunks from the start of a range, and returns the part of it that they hold. */
   private ByteRange read(ByteRange range, Footprint footprint, List<Chunk> chunks)
       throws IOException {
-    long maxRows = rowsPerSecond == 0 ? ROWS_PER_CHUNK : Math.min(ROWS_PER_CHUNK, rowsPerSecond / 4 + 1);
+    long maxRows =
+        rowsPerSecond == 0 ? ROWS_PER_CHUNK : Math.min(ROWS_PER_CHUNK, rowsPerSecond / 4 + 1);
     int count = 0;
     try (RowReader.Rows rows = reader.scan(range, footprint)) {
       long bytes = 0;

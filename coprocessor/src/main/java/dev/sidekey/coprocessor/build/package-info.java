@@ -1,4 +1,7 @@
-/** Bringing an index in line with rows that no write is passing through: builds, bulk loads and readers' reports. */
+/**
+ * Bringing an index in line with rows that no write is passing through: builds, bulk loads and
+ * readers' reports.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.build;
 

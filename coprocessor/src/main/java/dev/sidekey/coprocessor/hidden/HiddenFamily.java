@@ -39,11 +39,14 @@ public final class HiddenFamily {
     return Bytes.equals(store.getColumnFamilyDescriptor().getName(), AnchorLayout.FAMILY);
   }
 
-  /** Keeps a flush or compaction from dropping cells as expired, or as deleted with a user's row. */
+  /**
+   * Keeps a flush or compaction from dropping cells as expired, or as deleted with a user's row.
+   */
   public static void keepCells(Store store, ScanOptions options) {
     if (is(store)) {
-    options.setTTL(Long.MAX_VALUE);
-    options.setKeepDeletedCells(KeepDeletedCells.TRUE);}
+      options.setTTL(Long.MAX_VALUE);
+      options.setKeepDeletedCells(KeepDeletedCells.TRUE);
+    }
   }
 
   /** Only a raw scan could see the family, but every other read is faster without it too. */

@@ -89,7 +89,8 @@ public final class Ledger {
     RowMutations both =
         RowMutations.of(
             Arrays.asList(
-                change, new Increment(row).addColumn(LedgerLayout.FAMILY, LedgerLayout.REVISION, 1)));
+                change,
+                new Increment(row).addColumn(LedgerLayout.FAMILY, LedgerLayout.REVISION, 1)));
     CheckAndMutate.Builder check = CheckAndMutate.newBuilder(row);
     if (expected == null) {
       check.ifNotExists(LedgerLayout.FAMILY, qualifier);

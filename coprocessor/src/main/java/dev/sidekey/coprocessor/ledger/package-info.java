@@ -1,4 +1,7 @@
-/** Reading, changing and watching a table's row of the ledger. Start at {@link dev.sidekey.coprocessor.ledger.LedgerView}. */
+/**
+ * Reading, changing and watching a table's row of the ledger. Start at {@link
+ * dev.sidekey.coprocessor.ledger.LedgerView}.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.ledger;
 

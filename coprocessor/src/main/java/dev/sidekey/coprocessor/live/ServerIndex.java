@@ -54,7 +54,9 @@ public final class ServerIndex {
                   .changeCatalog(
                       catalog ->
                           Catalogs.change(
-                              catalog, instanceId, it -> it.toBuilder().setHasRecheck(true).build()));
+                              catalog,
+                              instanceId,
+                              it -> it.toBuilder().setHasRecheck(true).build()));
               watch.hurry();
               return Job.IDLE;
             },

@@ -1,4 +1,7 @@
-/** The indexes that a region maintains at one moment, and the logical clock that orders their changes. */
+/**
+ * The indexes that a region maintains at one moment, and the logical clock that orders their
+ * changes.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.live;
 

@@ -73,7 +73,8 @@ public final class Outbox {
     void delivered() throws IOException {
       queue.cursor = through;
       depth.updateAndGet(waiting -> Math.max(0, waiting - changes));
-      oldestMillis = items.isEmpty() ? oldestMillis : items.get(items.size() - 1).getCreatedMillis();
+      oldestMillis =
+          items.isEmpty() ? oldestMillis : items.get(items.size() - 1).getCreatedMillis();
       // Flushes drop delivered items too, so a cursor that lags costs only a repeated delivery.
       if (!saved && changes > 0 && Futures.millisSince(queue.savedAt) > SAVE_INTERVAL_MILLIS) {
         save();

@@ -1,4 +1,7 @@
-/** Index changes that were committed with their data and are yet to reach an index table. Start at {@link dev.sidekey.coprocessor.outbox.Courier}. */
+/**
+ * Index changes that were committed with their data and are yet to reach an index table. Start at
+ * {@link dev.sidekey.coprocessor.outbox.Courier}.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.outbox;
 

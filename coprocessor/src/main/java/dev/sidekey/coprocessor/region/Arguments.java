@@ -34,7 +34,9 @@ final class Arguments {
   long buildRate(Trouble trouble) {
     String rate = values.get(BUILD_RATE);
     try {
-      return rate == null ? DEFAULT_BUILD_RATE : Integer.parseUnsignedInt(rate.trim()) & 0xFFFFFFFFL;
+      return rate == null
+          ? DEFAULT_BUILD_RATE
+          : Integer.parseUnsignedInt(rate.trim()) & 0xFFFFFFFFL;
     } catch (NumberFormatException e) {
       trouble.record("reading the argument " + BUILD_RATE + ", so using the default", e);
       return DEFAULT_BUILD_RATE;

@@ -100,7 +100,9 @@ public final class IndexedRegion {
     return table.trouble;
   }
 
-  /** Until then the region's files are evidence of where it came from, and must not be compacted. */
+  /**
+   * Until then the region's files are evidence of where it came from, and must not be compacted.
+   */
   public boolean isAdmitted() {
     return admission.view() != null;
   }

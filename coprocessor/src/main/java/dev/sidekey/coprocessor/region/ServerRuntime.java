@@ -31,7 +31,8 @@ final class ServerRuntime {
   /** Each call must be matched by one {@link #leave}. */
   static synchronized TableRuntime join(RegionCoprocessorEnvironment env) {
     TableName table = env.getRegionInfo().getTable();
-    ServerRuntime runtime = RUNNING.computeIfAbsent(env.getServerName(), it -> new ServerRuntime(env));
+    ServerRuntime runtime =
+        RUNNING.computeIfAbsent(env.getServerName(), it -> new ServerRuntime(env));
     runtime.regions.merge(table, 1, Integer::sum);
     return runtime.tables.computeIfAbsent(table, it -> new TableRuntime(table, runtime));
   }

@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.Store;
+import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
 
 /** Keeps a region in step with the ledger: admits it, and starts and stops its instances. */
 final class Upkeep {
@@ -43,7 +43,11 @@ final class Upkeep {
   private boolean stopped;
 
   Upkeep(
-      LiveIndexes live, TableRuntime table, Admission admission, BooleanSupplier online, Runnable build) {
+      LiveIndexes live,
+      TableRuntime table,
+      Admission admission,
+      BooleanSupplier online,
+      Runnable build) {
     this.live = live;
     this.table = table;
     this.admission = admission;
@@ -89,7 +93,8 @@ final class Upkeep {
 
   private boolean takeOver(LedgerView view) throws IOException {
     if (epoch > 0) {
-      // Someone else has recorded these rows. Only the server that has the region may take them back.
+      // Someone else has recorded these rows. Only the server that has the region may take them
+      // back.
       admission.admit(null);
       mark();
     }

@@ -59,7 +59,8 @@ public final class RowReader {
   /** The rows of a range, as they are now. */
   public Rows scan(ByteRange range, Footprint footprint) throws IOException {
     Scan scan = rawScan(footprint, NO_WRITE).withStartRow(range.start()).withStopRow(range.end());
-    return new Rows(scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null, footprint);
+    return new Rows(
+        scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null, footprint);
   }
 
   public RowHistory history(byte[] row, List<Version> versions) {
@@ -111,8 +112,8 @@ public final class RowReader {
   }
 
   /**
-   * Adds puts that were overwritten at their own timestamp by a put with a cell TTL. They show again
-   * when that one expires, and even a raw scan reaches them only from before it was written.
+   * Adds puts that were overwritten at their own timestamp by a put with a cell TTL. They show
+   * again when that one expires, and even a raw scan reaches them only from before it was written.
    */
   private void addOverwritten(byte[] row, Footprint footprint, List<Version> versions)
       throws IOException {

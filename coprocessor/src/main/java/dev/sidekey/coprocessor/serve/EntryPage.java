@@ -52,7 +52,8 @@ final class EntryPage implements LocalEntries.Visitor {
       return false;
     }
     if (entry != null) {
-      reply.addEntries(EntriesReply.Entry.newBuilder().setKey(Wire.of(key)).setValue(Wire.of(value)));
+      reply.addEntries(
+          EntriesReply.Entry.newBuilder().setKey(Wire.of(key)).setValue(Wire.of(value)));
       bytes += key.length + value.length;
     }
     return true;

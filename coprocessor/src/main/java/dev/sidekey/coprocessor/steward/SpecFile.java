@@ -103,7 +103,8 @@ final class SpecFile {
 
   private Catalog withError(Catalog catalog, @Nullable String error) {
     return catalog.toBuilder()
-        .setSpecError(error == null ? "" : error.substring(0, Math.min(error.length(), MAX_ERROR_CHARS)))
+        .setSpecError(
+            error == null ? "" : error.substring(0, Math.min(error.length(), MAX_ERROR_CHARS)))
         .setSpecErrorPath(error == null ? "" : path)
         .build();
   }

@@ -85,7 +85,8 @@ public final class Steward {
 
   private void tend(Instance instance, LedgerView view, Succession succession) throws IOException {
     long age = Futures.millisSince(seenAt.computeIfAbsent(instance, it -> System.nanoTime()));
-    TableName indexTable = instance.getTable().isEmpty() ? null : TableName.valueOf(instance.getTable());
+    TableName indexTable =
+        instance.getTable().isEmpty() ? null : TableName.valueOf(instance.getTable());
     switch (instance.getPhase()) {
       case CREATING:
         if (indexTable != null) {

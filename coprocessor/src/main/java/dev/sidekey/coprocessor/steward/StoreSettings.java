@@ -15,7 +15,8 @@ final class StoreSettings {
   private StoreSettings() {}
 
   /** Compressed and encrypted if any of the data families is, since entries copy their values. */
-  static ColumnFamilyDescriptorBuilder family(byte[] name, TableDescriptor table, Iterable<byte[]> data) {
+  static ColumnFamilyDescriptorBuilder family(
+      byte[] name, TableDescriptor table, Iterable<byte[]> data) {
     ColumnFamilyDescriptorBuilder family =
         ColumnFamilyDescriptorBuilder.newBuilder(name)
             .setDataBlockEncoding(DataBlockEncoding.FAST_DIFF)

@@ -51,7 +51,8 @@ final class Tables {
         admin.createNamespace(NamespaceDescriptor.create(namespace).build()));
     ColumnFamilyDescriptor family =
         ColumnFamilyDescriptorBuilder.newBuilder(LedgerLayout.FAMILY).setInMemory(true).build();
-    unless(TableExistsException.class, admin.createTable(table(LedgerLayout.TABLE, family).build()));
+    unless(
+        TableExistsException.class, admin.createTable(table(LedgerLayout.TABLE, family).build()));
   }
 
   /**
@@ -68,7 +69,8 @@ final class Tables {
     }
     AsyncAdmin admin = cluster.admin();
     TableName name = data.getTableName();
-    ColumnFamilyDescriptor latest = await(admin.getDescriptor(name)).getColumnFamily(AnchorLayout.FAMILY);
+    ColumnFamilyDescriptor latest =
+        await(admin.getDescriptor(name)).getColumnFamily(AnchorLayout.FAMILY);
     // Never modifyTable, which would undo a concurrent change.
     if (latest == null) {
       await(admin.addColumnFamily(name, wanted));
@@ -87,7 +89,8 @@ final class Tables {
     TableDescriptor table =
         table(name, family)
             .setValue(IndexTableLayout.DATA_TABLE, data.getTableName().getNameAsString())
-            .setValue("hbase.hregion.keyvalue.timestamp.slop.millisecs", Long.toString(Long.MAX_VALUE))
+            .setValue(
+                "hbase.hregion.keyvalue.timestamp.slop.millisecs", Long.toString(Long.MAX_VALUE))
             .build();
     byte[][] splits = SplitKeys.of(new Entries(index), data.getTableName(), cluster);
     AsyncAdmin admin = cluster.admin();

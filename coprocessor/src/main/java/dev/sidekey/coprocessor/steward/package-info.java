@@ -1,4 +1,7 @@
-/** The table-wide work, done by the table's first region. Start at {@link dev.sidekey.coprocessor.steward.Steward}. */
+/**
+ * The table-wide work, done by the table's first region. Start at {@link
+ * dev.sidekey.coprocessor.steward.Steward}.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.steward;
 

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A server's one connection to its cluster. It is not the server's own, which would run a local call
- * on the caller's thread, as the end user and with no deadline.
+ * A server's one connection to its cluster. It is not the server's own, which would run a local
+ * call on the caller's thread, as the end user and with no deadline.
  */
 public final class ClusterAccess {
   /** Reaches handlers of its own, so such a call never waits for the handlers that wait for it. */

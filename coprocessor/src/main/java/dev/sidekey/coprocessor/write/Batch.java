@@ -71,8 +71,8 @@ final class Batch {
   }
 
   /**
-   * Makes hidden cells part of the batch's WAL edit. They ride on a Put of a data row, because one of
-   * the anchor would take that row's lock out of order and could deadlock with a flush.
+   * Makes hidden cells part of the batch's WAL edit. They ride on a Put of a data row, because one
+   * of the anchor would take that row's lock out of order and could deadlock with a flush.
    */
   void attach(List<Cell> hidden, long stamp) {
     // Not always the same one, in case another coprocessor refuses it and the client retries.

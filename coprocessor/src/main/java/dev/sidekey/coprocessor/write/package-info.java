@@ -1,4 +1,7 @@
-/** The write path. Start at {@link dev.sidekey.coprocessor.write.WritePath}, which follows the numbered steps of the design. */
+/**
+ * The write path. Start at {@link dev.sidekey.coprocessor.write.WritePath}, which follows the
+ * numbered steps of the design.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.write;
 
