@@ -34,8 +34,14 @@ public final class RegionCalls {
 
   private final Connection connection;
   private final TableName name;
+  private final Deadline deadline;
 
   public RegionCalls(Connection connection, TableName name) {
+    this(connection, name, Deadline.NONE);
+  }
+
+  RegionCalls(Connection connection, TableName name, Deadline deadline) {
+    this.deadline = deadline;
     this.connection = connection;
     this.name = name;
   }
@@ -57,7 +63,7 @@ public final class RegionCalls {
               .setAttribute(Calls.REQUEST_ATTRIBUTE, request.toByteArray()));
     }
     List<Reply> replies = new ArrayList<>(gets.size());
-    try (Table table = connection.getTable(name)) {
+    try (Table table = deadline.table(connection, name)) {
       for (Result result : table.get(gets)) {
         Reply reply = Calls.reply(result.rawCells());
         if (reply == null) {

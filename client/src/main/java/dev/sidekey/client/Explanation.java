@@ -1,0 +1,44 @@
+package dev.sidekey.client;
+
+/** How a query is answered, and what that had cost when this was taken. */
+public final class Explanation {
+  private final String plan;
+  private final long entriesRead;
+  private final long rowsFetched;
+  private final long calls;
+
+  Explanation(String plan, long entriesRead, long rowsFetched, long calls) {
+    this.plan = plan;
+    this.entriesRead = entriesRead;
+    this.rowsFetched = rowsFetched;
+    this.calls = calls;
+  }
+
+  /** In words, a sentence a line. */
+  public String plan() {
+    return plan;
+  }
+
+  /** -1 if the cluster enforces grants or labels, where the number could tell of hidden rows. */
+  public long entriesRead() {
+    return entriesRead;
+  }
+
+  /** Rows read from the table, by Get or by scan. */
+  public long rowsFetched() {
+    return rowsFetched;
+  }
+
+  /** Calls to region servers, without HBase's own retries. */
+  public long calls() {
+    return calls;
+  }
+
+  @Override
+  public String toString() {
+    return plan
+        + "\n"
+        + (entriesRead < 0 ? "" : "Entries read: " + entriesRead + ". ")
+        + ("Rows fetched: " + rowsFetched + ". Calls: " + calls + ".");
+  }
+}

@@ -1,0 +1,119 @@
+package dev.sidekey.client.region;
+
+import dev.sidekey.format.ByteRange;
+import dev.sidekey.format.proto.Reply;
+import dev.sidekey.format.proto.Request;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.RegionLocator;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
+
+/** One query's reads from HBase. It counts the calls and keeps the query's time limit. */
+public final class HBaseStore implements Store {
+  private final Connection connection;
+  private final TableName name;
+  private final Deadline deadline;
+  private final RegionCalls regions;
+  private long calls;
+
+  public HBaseStore(Connection connection, TableName name, Deadline deadline) {
+    this.connection = connection;
+    this.name = name;
+    this.deadline = deadline;
+    regions = new RegionCalls(connection, name, deadline);
+  }
+
+  @Override
+  public long calls() {
+    return calls;
+  }
+
+  @Override
+  public TableName name() {
+    return name;
+  }
+
+  @Override
+  public byte[] regionEnd(TableName table, byte[] row) throws IOException {
+    try (RegionLocator locator = connection.getRegionLocator(table)) {
+      return locator.getRegionLocation(row).getRegion().getEndKey();
+    }
+  }
+
+  @Override
+  public List<ByteRange> regions(ByteRange rows) throws IOException {
+    return regions.regions(rows);
+  }
+
+  @Override
+  public Batch scan(
+      TableName table, List<ByteRange> ranges, Columns columns, int maxRows, long maxBytes)
+      throws IOException {
+    // With a limit, the server opens, reads and closes the scanner in one call.
+    Scan scan =
+        columns
+            .scan(ranges)
+            .setReadType(Scan.ReadType.PREAD)
+            .setLimit(maxRows)
+            .setCaching(maxRows)
+            .setMaxResultSize(maxBytes)
+            .setAsyncPrefetch(false);
+    calls++;
+    List<Result> rows = new ArrayList<>();
+    long bytes = 0;
+    try (Table source = deadline.table(connection, table);
+        ResultScanner scanner = source.getScanner(scan)) {
+      while (rows.size() < maxRows && bytes < maxBytes) {
+        Result row = scanner.next();
+        if (row == null) {
+          return new Batch(rows, true);
+        }
+        rows.add(row);
+        bytes += Store.weight(row.listCells());
+      }
+    }
+    return new Batch(rows, false);
+  }
+
+  @Override
+  public Result[] get(List<byte[]> rows, Columns columns) throws IOException {
+    List<Get> gets = new ArrayList<>(rows.size());
+    for (byte[] row : rows) {
+      gets.add(columns.get(row));
+    }
+    count(rows);
+    try (Table table = deadline.table(connection, name)) {
+      return gets.size() == 1 ? new Result[] {table.get(gets.get(0))} : table.get(gets);
+    }
+  }
+
+  @Override
+  public List<Reply> call(List<byte[]> rows, List<Request> requests) throws IOException {
+    count(rows);
+    return regions.call(rows, requests);
+  }
+
+  private void count(List<byte[]> rows) throws IOException {
+    if (rows.size() == 1) {
+      calls++;
+      return;
+    }
+    Set<ServerName> servers = new HashSet<>();
+    try (RegionLocator locator = connection.getRegionLocator(name)) {
+      for (byte[] row : rows) {
+        servers.add(locator.getRegionLocation(row).getServerName());
+      }
+    }
+    calls += servers.size();
+  }
+}
