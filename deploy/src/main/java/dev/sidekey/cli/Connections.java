@@ -76,7 +76,7 @@ final class Connections {
     try {
       Connection connection = ConnectionFactory.createConnection(conf);
       // HBase returns a connection even when nothing answered.
-      if (HConstants.CLUSTER_ID_DEFAULT.equals(connection.getClusterId())) {
+      if (connection.getClusterId() == null) {
         opened.completeExceptionally(new IOException("no cluster answers there"));
       }
       if (!opened.complete(connection)) {

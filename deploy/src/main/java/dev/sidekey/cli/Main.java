@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       PlanCommand.class,
       ApplyCommand.class,
       StatusCommand.class,
+      QueryCommand.class,
       RebuildCommand.class,
       DisableCommand.class,
       EnableCommand.class,

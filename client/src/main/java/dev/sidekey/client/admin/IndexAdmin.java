@@ -4,11 +4,15 @@ import dev.sidekey.format.proto.Wish;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 
 /**
  * Watches and steers the indexes of tables. It borrows the connection, holds nothing that needs
@@ -18,10 +22,25 @@ public final class IndexAdmin {
   /** Enough for servers to read the ledger, even if their regions have to reopen first. */
   private static final Duration NOTICE = Duration.ofMinutes(2);
 
+  /** A spec error that is still there after this long is not from before its cause was mended. */
+  private static final Duration RETRIED = Duration.ofMillis(2_500);
+
   private final Connection connection;
 
   public IndexAdmin(Connection connection) {
     this.connection = connection;
+  }
+
+  /**
+   * The data tables that have Sidekey's coprocessor attribute, of those that the caller may see.
+   */
+  public List<TableName> tables() throws IOException {
+    try (Admin admin = connection.getAdmin()) {
+      return admin.listTableDescriptors().stream()
+          .filter(table -> !Installation.keys(table).isEmpty() && !Installation.isOwnTable(table))
+          .map(TableDescriptor::getTableName)
+          .collect(Collectors.toList());
+    }
   }
 
   /** Also describes a table that is disabled or does not run Sidekey, as far as is recorded. */
@@ -33,7 +52,7 @@ public final class IndexAdmin {
   /**
    * Returns once the table {@linkplain TableStatus#isReady is ready}.
    *
-   * @throws IOException when the time is up, and at once if the table is disabled, does not run
+   * @throws IOException when the time is up, and sooner if the table is disabled, does not run
    *     Sidekey, or names a spec that the servers refuse
    */
   public TableStatus awaitReady(TableName table, Duration timeout) throws IOException {
@@ -57,20 +76,20 @@ public final class IndexAdmin {
   /** Like {@link #awaitReady}, for any condition. */
   public TableStatus await(TableName table, Duration timeout, Predicate<TableStatus> condition)
       throws IOException {
-    StatusReader reader = new StatusReader(connection, table);
+    long start = System.nanoTime();
     return poll(
-        reader,
+        new StatusReader(connection, table),
         timeout,
         status -> {
-          if (status.specError() != null) {
-            throw new DoNotRetryIOException(
-                "The servers refuse the spec of " + table + ": " + status.specError());
-          }
-          if (condition.test(status)) {
+          if (status.specError() == null && condition.test(status)) {
             return true;
           }
           if (status.isStopped()) {
             throw new DoNotRetryIOException(status.problem());
+          }
+          if (status.specError() != null && System.nanoTime() - start > RETRIED.toNanos()) {
+            throw new DoNotRetryIOException(
+                "The servers refuse the spec of " + table + ": " + status.specError());
           }
           return false;
         });

@@ -3,6 +3,8 @@ package dev.sidekey.client.admin;
 import static java.util.stream.Collectors.joining;
 
 import dev.sidekey.format.Format;
+import dev.sidekey.format.IndexTableLayout;
+import dev.sidekey.format.LedgerLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +80,12 @@ final class Installation {
         installed == null ? "is malformed, so HBase loads nothing" : "names no spec",
         table.getValue(keys.get(0)),
         Format.OBSERVER_CLASS);
+  }
+
+  /** Whether it is an index table or the ledger. */
+  static boolean isOwnTable(TableDescriptor table) {
+    return table.getValue(IndexTableLayout.DATA_TABLE) != null
+        || table.getTableName().equals(LedgerLayout.TABLE);
   }
 
   static TableDescriptorBuilder without(TableDescriptor table) {

@@ -3,8 +3,6 @@ package dev.sidekey.client.admin;
 import dev.sidekey.field.Field;
 import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.Format;
-import dev.sidekey.format.IndexTableLayout;
-import dev.sidekey.format.LedgerLayout;
 import dev.sidekey.spec.Index;
 import dev.sidekey.spec.Spec;
 import java.io.IOException;
@@ -58,7 +56,7 @@ public final class Installer {
     if (table.isReadOnly()) {
       reasons.add(name + " is read-only, and Sidekey writes to a hidden family; unset READONLY");
     }
-    if (table.getValue(IndexTableLayout.DATA_TABLE) != null || name.equals(LedgerLayout.TABLE)) {
+    if (Installation.isOwnTable(table)) {
       reasons.add(name + " is one of Sidekey's own tables, which cannot be indexed");
     }
     for (Field field : spec.fields().values()) {

@@ -47,9 +47,7 @@ public final class Uninstaller {
   public boolean isInstalled() throws IOException {
     try (Admin admin = connection.getAdmin()) {
       TableDescriptor descriptor = descriptor(admin);
-      if (descriptor != null
-          && (descriptor.getValue(IndexTableLayout.DATA_TABLE) != null
-              || table.equals(LedgerLayout.TABLE))) {
+      if (descriptor != null && Installation.isOwnTable(descriptor)) {
         throw new IllegalArgumentException(
             table + " is one of Sidekey's own tables; name the data table");
       }
