@@ -64,6 +64,7 @@ final class Chunk {
       }
     }
     index.rowsBuilt.addAndGet(rows);
+    index.shared.metrics.rowsBuilt.add(rows);
     withUndecodable.forEach(row -> index.countUndecodable(row, null));
   }
 

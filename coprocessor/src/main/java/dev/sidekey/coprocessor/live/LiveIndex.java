@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -36,6 +37,9 @@ public final class LiveIndex {
 
   /** The sequence id by which this epoch's build had written its last local entry. */
   public volatile long builtThrough;
+
+  /** Keys that a verification is looking at. A write takes out those that it changes. */
+  public volatile @Nullable Set<byte[]> untouchedKeys;
 
   private final @Nullable Outbox outbox;
   private final Undecodable.Builder undecodable = Undecodable.newBuilder();

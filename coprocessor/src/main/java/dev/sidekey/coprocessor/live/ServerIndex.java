@@ -3,6 +3,7 @@ package dev.sidekey.coprocessor.live;
 import dev.sidekey.coprocessor.global.IndexTable;
 import dev.sidekey.coprocessor.ledger.Catalogs;
 import dev.sidekey.coprocessor.ledger.LedgerWatch;
+import dev.sidekey.coprocessor.metrics.IndexMetrics;
 import dev.sidekey.coprocessor.outbox.Courier;
 import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Futures;
@@ -24,6 +25,7 @@ public final class ServerIndex {
   public final int id;
   public final Entries entries;
   public final Trouble trouble;
+  public final IndexMetrics metrics;
 
   private final @Nullable IndexTable table;
   private final @Nullable Courier courier;
@@ -31,12 +33,18 @@ public final class ServerIndex {
   private volatile @Nullable Long recheckAnnouncedAt;
 
   public ServerIndex(
-      Instance instance, Index index, LedgerWatch watch, ClusterAccess cluster, Workers workers)
+      Instance instance,
+      Index index,
+      LedgerWatch watch,
+      ClusterAccess cluster,
+      Workers workers,
+      IndexMetrics metrics)
       throws IOException {
     int instanceId = instance.getId();
     id = instanceId;
     entries = new Entries(index);
-    Trouble failures = new Trouble("index " + index.name());
+    Trouble failures = new Trouble("index " + index.name(), metrics.retries::increment);
+    this.metrics = metrics;
     trouble = failures;
     if (index.scope() == Index.Scope.LOCAL) {
       table = null;
@@ -107,6 +115,7 @@ public final class ServerIndex {
 
   public void stop() {
     announceRecheck.stop();
+    metrics.release();
     if (courier != null) {
       courier.stop();
     }

@@ -34,7 +34,8 @@ final class ServerRuntime {
     ServerRuntime runtime =
         RUNNING.computeIfAbsent(env.getServerName(), it -> new ServerRuntime(env));
     runtime.regions.merge(table, 1, Integer::sum);
-    return runtime.tables.computeIfAbsent(table, it -> new TableRuntime(table, runtime));
+    return runtime.tables.computeIfAbsent(
+        table, it -> new TableRuntime(table, runtime, env.getMetricRegistryForRegionServer()));
   }
 
   static synchronized void leave(TableRuntime table) {

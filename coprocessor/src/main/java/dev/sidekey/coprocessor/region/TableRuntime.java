@@ -5,13 +5,16 @@ import dev.sidekey.coprocessor.ledger.Ledger;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.ledger.LedgerWatch;
 import dev.sidekey.coprocessor.live.ServerIndex;
+import dev.sidekey.coprocessor.metrics.IndexMetrics;
 import dev.sidekey.coprocessor.serve.Leases;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.proto.Instance;
+import dev.sidekey.spec.Index;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.metrics.MetricRegistry;
 
 /** What one table's regions share on one server. */
 final class TableRuntime {
@@ -22,10 +25,12 @@ final class TableRuntime {
   final Leases leases;
   final Throttle throttle = new Throttle();
 
+  private final MetricRegistry registry;
   private final Map<Integer, ServerIndex> indexes = new HashMap<>();
   private final Map<Integer, Integer> users = new HashMap<>();
 
-  TableRuntime(TableName name, ServerRuntime server) {
+  TableRuntime(TableName name, ServerRuntime server, MetricRegistry registry) {
+    this.registry = registry;
     this.name = name;
     this.server = server;
     trouble = new Trouble("table " + name);
@@ -37,9 +42,15 @@ final class TableRuntime {
   synchronized ServerIndex acquire(Instance instance, LedgerView view) throws IOException {
     ServerIndex index = indexes.get(instance.getId());
     if (index == null) {
-      index =
-          new ServerIndex(
-              instance, view.definitions().index(instance), watch, server.cluster, server.workers);
+      Index definition = view.definitions().index(instance);
+      IndexMetrics metrics = IndexMetrics.acquire(registry, name, definition.name());
+      try {
+        index =
+            new ServerIndex(instance, definition, watch, server.cluster, server.workers, metrics);
+      } catch (IOException | RuntimeException e) {
+        metrics.release();
+        throw e;
+      }
       indexes.put(index.id, index);
     }
     users.merge(index.id, 1, Integer::sum);

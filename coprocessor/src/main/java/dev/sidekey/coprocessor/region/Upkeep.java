@@ -154,6 +154,7 @@ final class Upkeep {
     List<LiveIndex> before = live.all();
     live.set(next);
     for (LiveIndex index : next) {
+      index.shared.metrics.addRegion(index, new RegionBacklog(live, index));
       if (!before.contains(index) && !index.isLocal()) {
         index.shared.courier().serve(index.outbox());
       }
@@ -163,6 +164,7 @@ final class Upkeep {
         if (!index.isLocal()) {
           index.shared.courier().leave(index.outbox());
         }
+        index.shared.metrics.removeRegion(index);
         table.release(index.shared);
       }
     }

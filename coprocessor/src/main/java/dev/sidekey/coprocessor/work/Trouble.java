@@ -14,14 +14,22 @@ public final class Trouble {
   private static final int MAX_CAUSES = 10;
 
   private final String subject;
+  private final Runnable counter;
   private volatile String last = "";
   private long loggedAt = System.nanoTime() - LOG_INTERVAL;
 
   public Trouble(String subject) {
+    this(subject, () -> {});
+  }
+
+  /** The counter is run for each failure. */
+  public Trouble(String subject, Runnable counter) {
     this.subject = subject;
+    this.counter = counter;
   }
 
   public synchronized void record(String doing, Throwable failure) {
+    counter.run();
     last = Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + doing + ": " + describe(failure);
     if (System.nanoTime() - loggedAt >= LOG_INTERVAL) {
       loggedAt = System.nanoTime();

@@ -57,9 +57,19 @@ final class IndexChanges {
       Entry entry = entries.get(key);
       if (entry == null) {
         removed.add(Entry.plain(key, Format.NEVER));
+        index.shared.metrics.surplusEntriesMet.increment();
       } else if (!all && index.index.isCovering()) {
         added.add(entry);
       }
+    }
+  }
+
+  /** Must come before any of the changes can be seen, in the index or in the table. */
+  void announce() {
+    Set<byte[]> watched = index.untouchedKeys;
+    if (watched != null) {
+      added.forEach(entry -> watched.remove(entry.key()));
+      removed.forEach(entry -> watched.remove(entry.key()));
     }
   }
 

@@ -94,6 +94,7 @@ public final class WritePath {
       throw new RegionTooBusyException("Sidekey has just started an index that this write is in");
     }
 
+    long start = System.nanoTime();
     RowLocks.Held locks = rowLocks.begin();
     write.locks = locks;
     for (RowWrite row : batch.rows()) {
@@ -102,6 +103,7 @@ public final class WritePath {
     long stamp = live.clock.stamp();
 
     Collection<IndexChanges> changes = changesOf(batch);
+    changes.forEach(IndexChanges::announce);
     sendAndWait(changes, stamp);
 
     List<Cell> hidden = new ArrayList<>();
@@ -115,6 +117,10 @@ public final class WritePath {
     if (!hidden.isEmpty()) {
       batch.attach(hidden, stamp);
       write.batch = batch;
+    }
+    long nanos = System.nanoTime() - start;
+    for (IndexChanges change : changes) {
+      change.index.shared.metrics.countWrite(change.added.size(), change.removed.size(), nanos);
     }
   }
 
