@@ -13,7 +13,7 @@ home = File.dirname(File.dirname(File.realpath(__FILE__)))
   jar = directory && Dir.entries(directory).grep(/\Asidekey-#{name}-[\d.]+(-SNAPSHOT)?\.jar\z/).max
   raise "Found no sidekey-#{name} jar near #{home}; in a checkout, run mvn package" unless jar
 
-  $CLASSPATH << java.io.File.new(directory, jar).getCanonicalFile.toURI.toURL
+  require File.expand_path(jar, directory)
 end
 
 module Shell

@@ -18,6 +18,7 @@ final class Progress implements AutoCloseable {
   private final String task;
   private final long start = System.nanoTime();
   private @Nullable ProgressBar bar;
+  private String shown = "";
 
   Progress(Terminal terminal, String task) {
     this.terminal = terminal;
@@ -57,7 +58,11 @@ final class Progress implements AutoCloseable {
     }
   }
 
-  private void show(String line) {
+  private synchronized void show(String line) {
+    if (line.equals(shown)) {
+      return;
+    }
+    shown = line;
     terminal.err.print(terminal.interactive ? "\r" + line : line + System.lineSeparator());
     terminal.err.flush();
   }

@@ -124,7 +124,7 @@ public final class IndexStatus {
       all += weight;
       covered += report(region, target).getCovered() ? weight : 0;
     }
-    return all == 0 ? 0 : covered / all;
+    return all == 0 || !isLive() ? 0 : covered / all;
   }
 
   /** The rows read so far in the regions that {@link #coverage} does not count yet. */
