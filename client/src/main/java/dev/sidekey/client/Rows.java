@@ -25,6 +25,7 @@ public final class Rows implements Iterable<Row>, Closeable {
   private final Deadline deadline;
   private long left;
   private boolean closed;
+  private @Nullable Explanation atLimit;
 
   Rows(Plan plan, Execution run, Store store, Deadline deadline, long limit) {
     this.plan = plan;
@@ -82,6 +83,9 @@ public final class Rows implements Iterable<Row>, Closeable {
    * key and the values that it was ordered by.
    */
   public @Nullable String pageToken() {
+    if (left == 0 && atLimit == null) {
+      atLimit = explanation();
+    }
     try {
       deadline.restart();
       return run.peek() == null ? null : run.pageToken();
@@ -91,17 +95,24 @@ public final class Rows implements Iterable<Row>, Closeable {
     }
   }
 
-  /** The plan, and what it has cost so far. */
+  /** The plan, and what it has cost so far. A look past the limit is told apart, in the words. */
   public Explanation explanation() {
-    int scanned = run.scannedRanges();
-    return new Explanation(
-        plan.describe()
-            + (scanned == 0
-                ? ""
-                : "\nScan " + scanned + " row range(s) that the index does not cover."),
-        plan.guarded ? -1 : run.reading().entriesRead(),
-        run.reading().rowsFetched(),
-        store.calls());
+    long entries = plan.guarded ? -1 : run.reading().entriesRead();
+    long rows = run.reading().rowsFetched();
+    String words = plan.describe();
+    if (run.scannedRanges() > 0) {
+      words += "\nScan " + run.scannedRanges() + " row range(s) that the index does not cover.";
+    }
+    if (atLimit == null || atLimit.calls() == store.calls()) {
+      return new Explanation(words, entries, rows, store.calls());
+    }
+    words +=
+        String.format(
+            Locale.ROOT,
+            "\nLooking past the limit, for the page token, took %d more row(s) and %d more call(s).",
+            rows - atLimit.rowsFetched(),
+            store.calls() - atLimit.calls());
+    return new Explanation(words, atLimit.entriesRead(), atLimit.rowsFetched(), atLimit.calls());
   }
 
   /** Ends the rows. The page token and the explanation can still be taken. */

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The positions that all streams have. Each stream skips to where the furthest one stands. */
 public final class Intersection implements Candidates {
   private final List<Candidates> streams;
+  private byte[] position = {};
 
   /** The first stream should be the sparsest. Its candidates are the ones returned. */
   public Intersection(List<Candidates> streams) {
@@ -15,17 +16,16 @@ public final class Intersection implements Candidates {
 
   @Override
   public @Nullable Candidate seek(byte[] target) throws IOException {
-    Candidate lead = streams.get(0).seek(target);
-    int next = 1;
-    while (lead != null && next < streams.size()) {
-      Candidate other = streams.get(next++).seek(lead.position);
-      if (other == null) {
+    position = Bytes.compareTo(target, position) > 0 ? target : position;
+    Candidate lead = null;
+    for (int next = 0; next < streams.size(); ) {
+      Candidate candidate = streams.get(next).seek(position);
+      if (candidate == null) {
         return null;
       }
-      if (lead.isBefore(other.position)) {
-        lead = streams.get(0).seek(other.position);
-        next = 1;
-      }
+      lead = next == 0 ? candidate : lead;
+      next = next == 0 || Arrays.equals(candidate.position, position) ? next + 1 : 0;
+      position = candidate.position;
     }
     return lead;
   }
