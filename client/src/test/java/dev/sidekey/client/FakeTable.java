@@ -1,6 +1,7 @@
 package dev.sidekey.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sidekey.client.region.Columns;
 import dev.sidekey.client.region.Store;
 import dev.sidekey.entry.Entries;
@@ -137,7 +138,11 @@ final class FakeTable implements Store {
                 cell -> {
                   String[] column = cell.getKey().split(":", 2);
                   return new KeyValue(
-                      row, Bytes.toBytes(column[0]), Bytes.toBytes(column[1]), 1, Bytes.toBytes(cell.getValue()));
+                      row,
+                      Bytes.toBytes(column[0]),
+                      Bytes.toBytes(column[1]),
+                      1,
+                      Bytes.toBytes(cell.getValue()));
                 })
             .sorted(CellComparator.getInstance())
             .toArray(Cell[]::new);
@@ -183,7 +188,8 @@ final class FakeTable implements Store {
   void plant(String index, byte[] row, byte[]... values) {
     Built target = built.get(index);
     byte[] qualifier = target.entries.keyFamily() == null ? null : EMPTY;
-    target.stored.put(target.entries.keys().key(values, row, qualifier), new Stored(EMPTY, 1, false));
+    target.stored.put(
+        target.entries.keys().key(values, row, qualifier), new Stored(EMPTY, 1, false));
   }
 
   void clear(String index) {
@@ -247,9 +253,12 @@ final class FakeTable implements Store {
     if (!isLost(index, key)) {
       Stored stored = index.stored.get(key);
       byte[] family = IndexTableLayout.FAMILY;
-      cells.add(new KeyValue(key, family, IndexTableLayout.entryQualifier(key), stored.stamp, stored.value));
+      cells.add(
+          new KeyValue(
+              key, family, IndexTableLayout.entryQualifier(key), stored.stamp, stored.value));
       long stamp = stored.stamp - (stored.confirmed ? 0 : 1);
-      cells.add(new KeyValue(key, family, IndexTableLayout.confirmationQualifier(key), stamp, EMPTY));
+      cells.add(
+          new KeyValue(key, family, IndexTableLayout.confirmationQualifier(key), stamp, EMPTY));
     }
     return Result.create(cells);
   }
@@ -257,7 +266,8 @@ final class FakeTable implements Store {
   /** Half the entries of uncovered rows are still there, and must be ignored. */
   private boolean isLost(Built index, byte[] key) {
     byte[] row = index.entries.keys().parse(key).row();
-    return Arrays.hashCode(key) % 2 == 0 && lost(index).stream().anyMatch(range -> range.contains(row));
+    return Arrays.hashCode(key) % 2 == 0
+        && lost(index).stream().anyMatch(range -> range.contains(row));
   }
 
   private List<ByteRange> lost(Built index) {
@@ -274,7 +284,8 @@ final class FakeTable implements Store {
     List<Cell> cells = new ArrayList<>();
     for (Cell cell : rows.getOrDefault(row, new Cell[0])) {
       if ((cells.isEmpty() && columns.showsExistence())
-          || columns.contains(new Column(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell)))) {
+          || columns.contains(
+              new Column(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell)))) {
         cells.add(cell);
       }
     }
@@ -290,7 +301,8 @@ final class FakeTable implements Store {
     }
     if (kind == Request.CallCase.REFRESH) {
       requests.forEach(
-          request -> request.getRefresh().getKeysList().forEach(key -> reported.add(key.toByteArray())));
+          request ->
+              request.getRefresh().getKeysList().forEach(key -> reported.add(key.toByteArray())));
       return List.of();
     }
     note(kind.name().toLowerCase(Locale.ROOT));
@@ -298,7 +310,8 @@ final class FakeTable implements Store {
     for (int i = 0; i < at.size(); i++) {
       byte[] start = Objects.requireNonNullElse(starts.floor(at.get(i)), EMPTY);
       ByteRange region = new ByteRange(start, end(starts, at.get(i)));
-      Reply.Builder reply = Reply.newBuilder().setStart(Wire.of(start)).setEnd(Wire.of(region.end()));
+      Reply.Builder reply =
+          Reply.newBuilder().setStart(Wire.of(start)).setEnd(Wire.of(region.end()));
       switch (kind) {
         case LEASE -> reply.setLease(lease());
         case ENTRIES -> reply.setEntries(entries(requests.get(i).getEntries(), region));
@@ -349,7 +362,8 @@ final class FakeTable implements Store {
   private EntriesReply entries(EntriesRequest request, ByteRange region) {
     Built index = indexOf(request.getInstance());
     ByteRange asked =
-        region.intersect(new ByteRange(request.getRowStart().toByteArray(), request.getRowEnd().toByteArray()));
+        region.intersect(
+            new ByteRange(request.getRowStart().toByteArray(), request.getRowEnd().toByteArray()));
     EntriesReply.Builder reply = EntriesReply.newBuilder();
     List<ByteRange> lost =
         lost(index).stream().map(asked::intersect).filter(range -> !range.isEmpty()).toList();
@@ -357,7 +371,9 @@ final class FakeTable implements Store {
     int limit = shorten(request.getLimit());
     for (EntriesRequest.KeyRange range : request.getRangesList()) {
       for (byte[] key :
-          within(index.stored, new ByteRange(range.getFrom().toByteArray(), range.getTo().toByteArray()))) {
+          within(
+              index.stored,
+              new ByteRange(range.getFrom().toByteArray(), range.getTo().toByteArray()))) {
         byte[] row = index.entries.keys().parse(key).row();
         if (asked.contains(row) && lost.stream().noneMatch(span -> span.contains(row))) {
           if (reply.getEntriesCount() == limit) {
@@ -404,7 +420,10 @@ final class FakeTable implements Store {
   }
 
   private static Set<byte[]> within(TreeMap<byte[], ?> map, ByteRange range) {
-    return (range.end().length == 0 ? map.tailMap(range.start()) : map.subMap(range.start(), range.end())).keySet();
+    return (range.end().length == 0
+            ? map.tailMap(range.start())
+            : map.subMap(range.start(), range.end()))
+        .keySet();
   }
 
   private Built indexOf(TableName table) {

@@ -2,6 +2,7 @@ package dev.sidekey.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sidekey.condition.ConditionException;
 import dev.sidekey.entry.Entries;
 import dev.sidekey.format.proto.Instance;
@@ -64,7 +65,15 @@ class IndexedTableTest {
     for (int i = 0; i < rows; i++) {
       put(
           String.format("r%06d", i),
-          Map.of("d:id", "i" + i, "d:city", "c" + random.nextInt(10), "d:age", "" + random.nextInt(20), "d:state", "s" + i % 20));
+          Map.of(
+              "d:id",
+              "i" + i,
+              "d:city",
+              "c" + random.nextInt(10),
+              "d:age",
+              "" + random.nextInt(20),
+              "d:state",
+              "s" + i % 20));
     }
     for (int i = 1; i < 20; i++) {
       table.split(Bytes.toBytes(String.format("r%06d", i * rows / 20)));
@@ -98,9 +107,11 @@ class IndexedTableTest {
   void makesTheFewestCalls() throws IOException {
     fill(2_000);
     assertThat(callsOf(Query.where("id = ?", "i7"))).containsExactly("scan", "get");
-    assertThat(callsOf(Query.where("city BETWEEN 'c1' AND 'c5'").select("age"))).containsExactly("scan");
+    assertThat(callsOf(Query.where("city BETWEEN 'c1' AND 'c5'").select("age")))
+        .containsExactly("scan");
     assertThat(callsOf(Query.where("state = 's3'"))).containsExactly("entries", "get");
-    assertThat(callsOf(Query.where("age > 3").orderBy("age").limit(50))).containsExactly("scan", "get");
+    assertThat(callsOf(Query.where("age > 3").orderBy("age").limit(50)))
+        .containsExactly("scan", "get");
     assertThat(callsOf(Query.where("ROW_KEY = 'r000005' AND age > -1"))).containsExactly("scan");
   }
 
@@ -135,7 +146,13 @@ class IndexedTableTest {
   void findsARowThatIsPastTheLimitOfEntriesOnce() throws IOException {
     put("a", Map.of("d:labels", "l1,l2"));
     put("z", Map.of("d:labels", "l3"));
-    put("m", Map.of("d:labels", IntStream.rangeClosed(0, Entries.MAX_PER_ROW).mapToObj(i -> "l" + i).collect(Collectors.joining(","))));
+    put(
+        "m",
+        Map.of(
+            "d:labels",
+            IntStream.rangeClosed(0, Entries.MAX_PER_ROW)
+                .mapToObj(i -> "l" + i)
+                .collect(Collectors.joining(","))));
     Query query = Query.where("labels LIKE 'l%'");
     assertThat(keys(query)).containsExactlyInAnyOrder("a", "m", "z");
 
@@ -161,7 +178,8 @@ class IndexedTableTest {
     assertThat(row.get("tag")).isEqualTo(Map.of("x", "1", "y", "2"));
     assertThat(row.getList("tag", String.class)).containsExactly("x", "y");
     assertThat(row.getBytes("ROW_KEY")).isEqualTo(Bytes.toBytes("r"));
-    assertThatThrownBy(() -> row.getString("age")).hasMessageContaining("holds Integer, not String");
+    assertThatThrownBy(() -> row.getString("age"))
+        .hasMessageContaining("holds Integer, not String");
 
     Row narrow = indexed.query(Query.where("id = 'i'").select("age")).next();
     assertThat(narrow.get("shard")).isEqualTo("r");
@@ -184,7 +202,9 @@ class IndexedTableTest {
   }
 
   private void refused(Query query, String reason) {
-    assertThatThrownBy(() -> keys(query)).isInstanceOf(QueryException.class).hasMessageContaining(reason);
+    assertThatThrownBy(() -> keys(query))
+        .isInstanceOf(QueryException.class)
+        .hasMessageContaining(reason);
   }
 
   @Test
@@ -226,13 +246,15 @@ class IndexedTableTest {
     for (int i = 0; i < token.length() - 1; i++) {
       refused(query.after(token.substring(0, i)), "not a page token");
       char other = token.charAt(i) == 'A' ? 'B' : 'A';
-      refused(query.after(token.substring(0, i) + other + token.substring(i + 1)), "not a page token");
+      refused(
+          query.after(token.substring(0, i) + other + token.substring(i + 1)), "not a page token");
     }
     refused(query.after("../ %"), "not a page token");
 
     table.setPhase("by_age", Instance.Phase.RETIRED);
     try (IndexedTable later = table.open()) {
-      assertThatThrownBy(() -> later.query(query.after(token))).hasMessageContaining("have changed");
+      assertThatThrownBy(() -> later.query(query.after(token)))
+          .hasMessageContaining("have changed");
       assertThat(all(later.query(query.orderBy("age").after(ordered))))
           .map(Row::toString)
           .isEqualTo(second);
@@ -258,12 +280,18 @@ class IndexedTableTest {
   @Test
   void boundsThePlanOfHugeLists() throws Exception {
     FakeTable wide =
-        new FakeTable("{table: t, fields: {a: 'd:a', b: 'd:b', c: 'd:c'}, indexes: {i: {key: [a, b, c], buckets: 4}}}", 1);
+        new FakeTable(
+            "{table: t, fields: {a: 'd:a', b: 'd:b', c: 'd:c'}, indexes: {i: {key: [a, b, c], buckets: 4}}}",
+            1);
     wide.put(Bytes.toBytes("r"), Map.of("d:a", "5", "d:b", "6", "d:c", "7"));
     List<String> all = IntStream.range(0, 10_000).mapToObj(Integer::toString).toList();
-    String choices = IntStream.range(0, 450).mapToObj(i -> "(b = '" + i + "' AND c > '')").collect(Collectors.joining(" OR "));
+    String choices =
+        IntStream.range(0, 450)
+            .mapToObj(i -> "(b = '" + i + "' AND c > '')")
+            .collect(Collectors.joining(" OR "));
     try (IndexedTable open = wide.open()) {
-      assertThat(open.count(Query.where("a IN (?) AND b IN (?) AND c IN (?)", all, all, all))).isEqualTo(1);
+      assertThat(open.count(Query.where("a IN (?) AND b IN (?) AND c IN (?)", all, all, all)))
+          .isEqualTo(1);
       assertThat(open.count(Query.where("a IN (?) AND (" + choices + ")", all))).isEqualTo(1);
     }
   }
@@ -284,7 +312,10 @@ class IndexedTableTest {
     Awaitility.await().until(() -> table.log.size() >= 3);
     indexed.close();
     Awaitility.await()
-        .until(() -> Thread.getAllStackTraces().keySet().stream().noneMatch(thread -> thread.getName().startsWith("sidekey-lease")));
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .noneMatch(thread -> thread.getName().startsWith("sidekey-lease")));
     assertThatThrownBy(indexed::spec).isInstanceOf(IllegalStateException.class);
   }
 

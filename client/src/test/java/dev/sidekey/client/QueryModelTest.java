@@ -2,6 +2,7 @@ package dev.sidekey.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sidekey.condition.Condition;
 import dev.sidekey.condition.Conditions;
 import dev.sidekey.field.Field;
@@ -78,7 +79,14 @@ class QueryModelTest {
           "key: [m], include: [a], where: \"name = 'p' AND b IS NULL\"");
 
   private static final List<String> OPTIONS =
-      List.of("", "", ", scope: local", ", scope: local", ", buckets: 3", ", buckets: 3, bucket_by: value", ", writes: deferred");
+      List.of(
+          "",
+          "",
+          ", scope: local",
+          ", scope: local",
+          ", buckets: 3",
+          ", buckets: 3, bucket_by: value",
+          ", writes: deferred");
 
   private Random random;
   private FakeTable table;
@@ -95,7 +103,16 @@ class QueryModelTest {
     }
     assertThat(nonEmpty).isGreaterThan(SEEDS * 60);
     assertThat(seen)
-        .contains("intersection", "merged", "another", "merging", "alone", "ties", "cover", "local", "key");
+        .contains(
+            "intersection",
+            "merged",
+            "another",
+            "merging",
+            "alone",
+            "ties",
+            "cover",
+            "local",
+            "key");
   }
 
   @Test
@@ -177,7 +194,10 @@ class QueryModelTest {
     Supplier<String> key =
         () -> {
           byte[] row = rowKey();
-          return "X'" + Bytes.toHex(Arrays.copyOf(row, Math.min(row.length, pick(List.of(1, 2, 2, 4, 4, 9))))) + "'";
+          return "X'"
+              + Bytes.toHex(
+                  Arrays.copyOf(row, Math.min(row.length, pick(List.of(1, 2, 2, 4, 4, 9)))))
+              + "'";
         };
     return switch (random.nextInt(16)) {
       case 0, 1, 2 -> test(pick(List.of("a", "a", "b")), word);
@@ -187,7 +207,16 @@ class QueryModelTest {
       case 11 -> test("tag[" + tag.get() + "]", word);
       case 12, 13 -> test(pick(List.of("user", "age")), () -> "" + number());
       case 14 -> test(pick(List.of("ROW_KEY", "ROW_KEY", "head", "piece")), key);
-      default -> pick(List.of("n < m", "a LIKE 'a%'", "b LIKE 'xx%'", "n != 1", "second = 'a'", "b IS NULL", "n > 1"));
+      default ->
+          pick(
+              List.of(
+                  "n < m",
+                  "a LIKE 'a%'",
+                  "b LIKE 'xx%'",
+                  "n != 1",
+                  "second = 'a'",
+                  "b IS NULL",
+                  "n > 1"));
     };
   }
 
@@ -206,9 +235,18 @@ class QueryModelTest {
     String where = condition(random.nextInt(4));
     List<String> order = new ArrayList<>();
     for (int i = pick(List.of(0, 0, 0, 1, 1, 1, 2)); i > 0; i--) {
-      order.add(pick(List.of("a", "b", "n", "n", "m", "age", "user", "head", "ROW_KEY")) + pick(List.of(" asc", " desc")));
+      order.add(
+          pick(List.of("a", "b", "n", "n", "m", "age", "user", "head", "ROW_KEY"))
+              + pick(List.of(" asc", " desc")));
     }
-    List<String> select = pick(List.of(List.of("*"), List.<String>of(), List.of("n"), List.of("a", "tag['p']"), List.of("list", "tag")));
+    List<String> select =
+        pick(
+            List.of(
+                List.of("*"),
+                List.<String>of(),
+                List.of("n"),
+                List.of("a", "tag['p']"),
+                List.of("list", "tag")));
     Query query = Query.where(where).allowScan();
     query = order.isEmpty() ? query : query.orderBy(String.join(", ", order));
     query = select.contains("*") ? query : query.select(select.toArray(String[]::new));
@@ -218,7 +256,9 @@ class QueryModelTest {
             .map(row -> RowValues.of(row.getKey(), row.getValue()))
             .filter(condition::holds)
             .sorted(comparator(order))
-            .map(row -> show(row.key(), row.cells().stream().filter(cell -> isSelected(cell, select))))
+            .map(
+                row ->
+                    show(row.key(), row.cells().stream().filter(cell -> isSelected(cell, select))))
             .toList();
 
     List<String> actual = new ArrayList<>();
@@ -236,7 +276,9 @@ class QueryModelTest {
         plan = rows.explanation().plan();
         boolean resumed = token != null;
         token = rows.pageToken();
-        assertThat(actual.size() - before).as(label).isBetween(token != null ? (int) limit : resumed ? 1 : 0, (int) Math.min(limit, 1000));
+        assertThat(actual.size() - before)
+            .as(label)
+            .isBetween(token != null ? (int) limit : resumed ? 1 : 0, (int) Math.min(limit, 1000));
         assertThat(actual.size()).as(label).isLessThanOrEqualTo(table.rows.size());
       }
       seen.addAll(Arrays.asList(plan.split("\\W+", -1)));
@@ -309,7 +351,11 @@ class QueryModelTest {
   private static String show(byte[] key, Stream<Cell> cells) {
     return Bytes.toHex(key)
         + cells
-            .map(cell -> Bytes.toString(CellUtil.cloneQualifier(cell)) + "=" + Bytes.toString(CellUtil.cloneValue(cell)).replace(LONG, "~"))
+            .map(
+                cell ->
+                    Bytes.toString(CellUtil.cloneQualifier(cell))
+                        + "="
+                        + Bytes.toString(CellUtil.cloneValue(cell)).replace(LONG, "~"))
             .toList();
   }
 

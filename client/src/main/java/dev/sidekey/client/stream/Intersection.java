@@ -1,7 +1,9 @@
 package dev.sidekey.client.stream;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The positions that all streams have. Each stream skips to where the furthest one stands. */

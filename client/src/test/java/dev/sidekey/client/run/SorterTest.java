@@ -1,6 +1,7 @@
 package dev.sidekey.client.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sidekey.client.plan.Order;
 import dev.sidekey.field.RowValues;
 import java.io.IOException;
@@ -24,7 +25,9 @@ class SorterTest {
       List<Found> rows = new ArrayList<>();
       for (int i = random.nextInt(100); i > 0; i--) {
         byte[] key = Bytes.toBytes(i);
-        rows.add(new Found(RowValues.of(key, null), new byte[][] {{(byte) random.nextInt(groups)}, key}));
+        rows.add(
+            new Found(
+                RowValues.of(key, null), new byte[][] {{(byte) random.nextInt(groups)}, key}));
       }
       Collections.shuffle(rows, random);
       rows.sort(Comparator.comparing(row -> row.rank[0][0]));
@@ -33,7 +36,9 @@ class SorterTest {
             @Override
             public Matches open(byte[][] after) {
               Iterator<Found> rest =
-                  rows.stream().filter(row -> after == null || row.rank[0][0] >= after[0][0]).iterator();
+                  rows.stream()
+                      .filter(row -> after == null || row.rank[0][0] >= after[0][0])
+                      .iterator();
               return () -> rest.hasNext() ? rest.next() : null;
             }
 

@@ -1,6 +1,7 @@
 package dev.sidekey.client.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sidekey.format.ByteRange;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +24,11 @@ class StreamsTest {
       Random random = new Random(seed);
       List<TreeSet<Integer>> sets = new ArrayList<>();
       for (int i = random.nextInt(4); i >= 0; i--) {
-        sets.add(random.ints(random.nextInt(150), 0, KEYS).boxed().collect(Collectors.toCollection(TreeSet::new)));
+        sets.add(
+            random
+                .ints(random.nextInt(150), 0, KEYS)
+                .boxed()
+                .collect(Collectors.toCollection(TreeSet::new)));
       }
       TreeSet<Integer> any = new TreeSet<>();
       TreeSet<Integer> all = new TreeSet<>(sets.get(0));
@@ -36,7 +41,11 @@ class StreamsTest {
         each.add(() -> stream(set));
       }
       check(Merge.of(each.stream().map(Supplier::get).toList()), any, StreamsTest::key, random);
-      check(new Intersection(each.stream().map(Supplier::get).toList()), all, StreamsTest::key, random);
+      check(
+          new Intersection(each.stream().map(Supplier::get).toList()),
+          all,
+          StreamsTest::key,
+          random);
       check(new Sequence(each), chained, n -> Sequence.position(n / KEYS, key(n % KEYS)), random);
     }
   }
@@ -66,7 +75,8 @@ class StreamsTest {
   }
 
   private static List<ByteRange> ranges(Random random) {
-    return Stream.generate(() -> new ByteRange(bound(random.nextInt(20)), bound(random.nextInt(20))))
+    return Stream.generate(
+            () -> new ByteRange(bound(random.nextInt(20)), bound(random.nextInt(20))))
         .limit(random.nextInt(5))
         .toList();
   }
