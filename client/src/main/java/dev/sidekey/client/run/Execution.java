@@ -46,7 +46,7 @@ public final class Execution {
   private final Reports reports;
   private final Strays strays;
   private long wanted;
-  private byte[] @Nullable [] last;
+  private byte @Nullable [][] last;
   private @Nullable Matches stream;
   private @Nullable Found peeked;
 
@@ -195,7 +195,7 @@ public final class Execution {
 
   /** The matching strays in row order, but for those that are given no rank. */
   private Matches scanStrays(
-      byte[] from, long rows, Function<RowValues, byte[] @Nullable []> ranks) {
+      byte[] from, long rows, Function<RowValues, byte @Nullable [][]> ranks) {
     Candidates scan = reading.rows(strayRows(), PageSize.wanting(rows));
     return new Matches() {
       private byte[] target = from;
@@ -223,7 +223,7 @@ public final class Execution {
     }
 
     @Override
-    public Matches open(byte[] @Nullable [] after) {
+    public Matches open(byte @Nullable [][] after) {
       byte[] from = after != null && order.isByRow() ? ByteRange.after(after[0]) : START;
       return scanStrays(from, order.isByRow() ? wanted : Long.MAX_VALUE, order::rank);
     }
@@ -244,7 +244,7 @@ public final class Execution {
     }
 
     @Override
-    public Matches open(byte[] @Nullable [] after) {
+    public Matches open(byte @Nullable [][] after) {
       byte[] from = after == null ? START : plan.path.seek(order, after);
       Matches rows =
           new Checker(plan, reading, reports, from, served > 0 ? wanted : Long.MAX_VALUE);

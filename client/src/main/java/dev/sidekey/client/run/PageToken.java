@@ -30,11 +30,11 @@ public final class PageToken {
   final long sequence;
 
   /** Of the last row; null if there was none. */
-  final byte[] @Nullable [] rank;
+  final byte @Nullable [][] rank;
 
   final Strays strays;
 
-  private PageToken(long query, long sequence, byte[] @Nullable [] rank, Strays strays) {
+  private PageToken(long query, long sequence, byte @Nullable [][] rank, Strays strays) {
     this.query = query;
     this.sequence = sequence;
     this.rank = rank;
@@ -42,7 +42,7 @@ public final class PageToken {
   }
 
   /** An ordered query finds its strays anew for each page. */
-  static String write(TableName table, Plan plan, byte[] @Nullable [] rank, Strays strays) {
+  static String write(TableName table, Plan plan, byte @Nullable [][] rank, Strays strays) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeByte(VERSION);

@@ -17,7 +17,7 @@ final class Sorter implements Matches {
   /** Rows in roughly the right order. */
   interface Source {
     /** At least the rows that rank after this; all of them for null. */
-    Matches open(byte[] @Nullable [] after);
+    Matches open(byte @Nullable [][] after);
 
     /** Whether no row that follows {@code latest} can rank before {@code held}. */
     boolean isPassed(byte[][] held, byte[][] latest);
@@ -29,11 +29,11 @@ final class Sorter implements Matches {
   private final long maxBytes;
   private final TreeMap<byte[][], Found> held;
   private long heldBytes;
-  private byte[] @Nullable [] last;
-  private byte[] @Nullable [] latest;
+  private byte @Nullable [][] last;
+  private byte @Nullable [][] latest;
 
   /** The least rank that was dropped in this pass. */
-  private byte[] @Nullable [] dropped;
+  private byte @Nullable [][] dropped;
 
   /** Null once this pass has nothing more to give. */
   private @Nullable Matches pass;
@@ -41,7 +41,7 @@ final class Sorter implements Matches {
   Sorter(
       Source source,
       Comparator<byte[][]> order,
-      byte[] @Nullable [] after,
+      byte @Nullable [][] after,
       long maxRows,
       long maxBytes) {
     this.source = source;
