@@ -34,7 +34,7 @@ public final class Version {
   private static final byte TEXT_LABELS_TAG = 7;
   private static final byte TTL_TAG = 8;
 
-  /** Above any sequence id, with room for a batch's operations. */
+  /** Above any sequence id, with room for a batch's cells. */
   private static final long PENDING = Long.MAX_VALUE - Integer.MAX_VALUE;
 
   final byte[] family;
@@ -83,8 +83,8 @@ public final class Version {
   /**
    * A cell of a batch that is about to commit.
    *
-   * @param position its operation's place in the batch: of equal puts the last wins, but a
-   *     tombstone hides a put wherever the two stand
+   * @param position its place among the batch's cells: of equal puts the last wins, even within one
+   *     operation, but a tombstone hides a put wherever the two stand
    * @param guarded whether another coprocessor is yet to add labels or an ACL to it
    */
   public static Version pending(Cell cell, int position, boolean guarded) {

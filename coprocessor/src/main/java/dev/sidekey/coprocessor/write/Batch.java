@@ -49,7 +49,7 @@ final class Batch {
       boolean guarded = isGuarded(operation);
       for (List<Cell> cells : cellsOf(operation, results)) {
         for (Cell cell : cells) {
-          matters |= row.add(cell, position, guarded, indexes);
+          matters |= row.add(cell, guarded, indexes);
         }
       }
       if (matters) {

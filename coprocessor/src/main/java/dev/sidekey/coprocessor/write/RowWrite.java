@@ -24,8 +24,8 @@ final class RowWrite {
     this.row = row;
   }
 
-  /** Returns whether the cell matters to any index. */
-  boolean add(Cell cell, int position, boolean guarded, List<LiveIndex> indexes) {
+  /** Takes cells in the order that HBase stores them. Returns whether this one matters. */
+  boolean add(Cell cell, boolean guarded, List<LiveIndex> indexes) {
     boolean matters = false;
     for (LiveIndex index : indexes) {
       if (index.followsWrites() && index.isTouchedBy(cell)) {
@@ -37,7 +37,7 @@ final class RowWrite {
       }
     }
     if (matters) {
-      cells.add(Version.pending(cell, position, guarded));
+      cells.add(Version.pending(cell, cells.size(), guarded));
     }
     return matters;
   }
