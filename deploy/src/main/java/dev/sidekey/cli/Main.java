@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ApplyCommand.class,
       StatusCommand.class,
       QueryCommand.class,
+      VerifyCommand.class,
       RebuildCommand.class,
       DisableCommand.class,
       EnableCommand.class,

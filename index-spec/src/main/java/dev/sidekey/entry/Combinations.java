@@ -3,7 +3,6 @@ package dev.sidekey.entry;
 import dev.sidekey.field.Column;
 import dev.sidekey.field.Field;
 import dev.sidekey.format.Format;
-import dev.sidekey.format.KeyFormat;
 import dev.sidekey.spec.KeyPart;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -180,14 +179,7 @@ final class Combinations {
   /** Whether no other qualifier gives these values, so that the key need not repeat it. */
   private boolean namesItsCell(Choice choice) {
     for (int part = 0; part < parts.size(); part++) {
-      Field field = parts.get(part).field();
-      byte[] value = choice.values[part];
-      if (value != null
-          && field.source() == Field.Source.FAMILY
-          && !parts.get(part).isCellValue()
-          && field.isWholeQualifier()
-          && !KeyFormat.isCut(value)
-          && field.rawOf(value) != null) {
+      if (Entries.qualifierNamedBy(parts.get(part), choice.values[part]) != null) {
         return true;
       }
     }

@@ -4,6 +4,7 @@ import dev.sidekey.field.Column;
 import dev.sidekey.field.Field;
 import dev.sidekey.format.Format;
 import dev.sidekey.format.KeyFormat;
+import dev.sidekey.format.ParsedKey;
 import dev.sidekey.format.ValueFormat;
 import dev.sidekey.spec.Index;
 import dev.sidekey.spec.KeyPart;
@@ -67,6 +68,29 @@ public final class Entries {
   /** The family whose cells each make entries of their own, if there is one. */
   public byte @Nullable [] keyFamily() {
     return keyFamily;
+  }
+
+  /** Which cell of {@link #keyFamily} a key was made from. Empty also if it needs none. */
+  public byte[] qualifierOf(ParsedKey key) {
+    byte[] qualifier = key.qualifier();
+    for (int part = 0; part < index.key().size() && qualifier.length == 0; part++) {
+      byte[] named =
+          key.isCut(part) ? null : qualifierNamedBy(index.key().get(part), key.value(part));
+      qualifier = named != null ? named : qualifier;
+    }
+    return qualifier;
+  }
+
+  /** The only qualifier that gives a part this value, so that the key need not repeat it. */
+  static byte @Nullable [] qualifierNamedBy(KeyPart part, byte @Nullable [] value) {
+    Field field = part.field();
+    return value != null
+            && field.source() == Field.Source.FAMILY
+            && !part.isCellValue()
+            && field.isWholeQualifier()
+            && !KeyFormat.isCut(value)
+        ? field.rawOf(value)
+        : null;
   }
 
   public RowEntries of(RowHistory row) {

@@ -1,11 +1,13 @@
 package dev.sidekey.format;
 
 import dev.sidekey.format.proto.Reply;
+import dev.sidekey.format.proto.Request;
 import java.io.IOException;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellBuilderFactory;
 import org.apache.hadoop.hbase.CellBuilderType;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +24,20 @@ public final class Calls {
 
   public static final int MAX_RANGES = 10_000;
   public static final int MAX_REFRESH_KEYS = 1_000;
+  public static final int MAX_VERIFY_KEYS = 10_000;
 
   private static final byte[] REPLY = Bytes.toBytes("reply");
 
   private Calls() {}
+
+  /** The Get that takes a request to the region of a row. */
+  public static Get get(byte[] row, Request request) throws IOException {
+    return new Get(row)
+        // The Get itself runs, so that access is checked. This way it opens no file.
+        .setTimeRange(0, 0)
+        .setAttribute(
+            REQUEST_ATTRIBUTE, request.toBuilder().setFormat(Format.VERSION).build().toByteArray());
+  }
 
   public static Cell replyCell(byte[] row, Reply reply) {
     return CellBuilderFactory.create(CellBuilderType.SHALLOW_COPY)

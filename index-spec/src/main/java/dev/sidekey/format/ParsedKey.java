@@ -11,6 +11,7 @@ public final class ParsedKey {
   private final int[] ends;
   private final byte[] row;
   private final boolean recheck;
+  private final int rowEnd;
   private int cutParts;
   private int position;
 
@@ -28,11 +29,22 @@ public final class ParsedKey {
       }
     }
     row = readEscaped(0, Integer.MAX_VALUE);
+    rowEnd = position;
   }
 
   /** The data row's key. */
   public byte[] row() {
     return row;
+  }
+
+  /**
+   * The qualifier that follows the row; empty if there is none.
+   *
+   * @throws IllegalArgumentException if what follows is no qualifier
+   */
+  public byte[] qualifier() {
+    position = rowEnd;
+    return position == key.length ? new byte[0] : readEscaped(0, Integer.MAX_VALUE);
   }
 
   /** Whether this is an always-recheck key, which has a row and no parts. */

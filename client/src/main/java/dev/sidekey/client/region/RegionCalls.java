@@ -3,7 +3,6 @@ package dev.sidekey.client.region;
 import dev.sidekey.client.IndexNotReadyException;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.Calls;
-import dev.sidekey.format.Format;
 import dev.sidekey.format.proto.Reply;
 import dev.sidekey.format.proto.Request;
 import java.io.IOException;
@@ -55,12 +54,7 @@ public final class RegionCalls {
   public List<Reply> call(List<byte[]> rows, List<Request> requests) throws IOException {
     List<Get> gets = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
-      Request request = requests.get(i).toBuilder().setFormat(Format.VERSION).build();
-      gets.add(
-          new Get(rows.get(i).length == 0 ? FIRST_ROW : rows.get(i))
-              // The Get itself runs, so that access is checked. This way it opens no file.
-              .setTimeRange(0, 0)
-              .setAttribute(Calls.REQUEST_ATTRIBUTE, request.toByteArray()));
+      gets.add(Calls.get(rows.get(i).length == 0 ? FIRST_ROW : rows.get(i), requests.get(i)));
     }
     List<Reply> replies = new ArrayList<>(gets.size());
     try (Table table = deadline.table(connection, name)) {

@@ -9,6 +9,7 @@ import dev.sidekey.coprocessor.serve.Requests;
 import dev.sidekey.coprocessor.steward.Steward;
 import dev.sidekey.coprocessor.trust.RegionTenure;
 import dev.sidekey.coprocessor.trust.StoreFiles;
+import dev.sidekey.coprocessor.verify.Verifier;
 import dev.sidekey.coprocessor.work.Job;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.coprocessor.work.Workers;
@@ -33,6 +34,7 @@ public final class IndexedRegion {
   private final Upkeep upkeep;
   private final WritePath writes;
   private final Mender mender;
+  private final Verifier verifier;
   private final Requests requests;
   private final Job build;
   private final List<Job> listeners = new ArrayList<>();
@@ -61,7 +63,8 @@ public final class IndexedRegion {
     admission = new Admission(live.tenure, table.trouble);
     writes = new WritePath(live);
     mender = new Mender(live, workers.refresh, table.trouble);
-    requests = new Requests(live, table.leases, mender, table.trouble);
+    verifier = new Verifier(live, table.server.cluster, workers.verify, table.trouble);
+    requests = new Requests(live, table.leases, mender, verifier, table.trouble);
     Builder builder = new Builder(live, table.throttle, arguments.buildRate(table.trouble));
     build = job(workers.build, builder::run, "building");
     upkeep =
@@ -146,6 +149,7 @@ public final class IndexedRegion {
       }
       build.stop();
       mender.stop();
+      verifier.stop();
       if (clean) {
         live.tenure.seal(live::addCounts);
       }

@@ -6,6 +6,7 @@ import dev.sidekey.entry.Version;
 import dev.sidekey.field.Column;
 import dev.sidekey.field.Field;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -39,9 +40,7 @@ public final class Footprint {
     for (LiveIndex index : indexes) {
       addColumnsOf(index);
       for (Field field : index.familyFields) {
-        boolean inCondition =
-            index.index.where() != null && index.index.where().fields().contains(field);
-        if (inCondition || rewritten.contains(index)) {
+        if (isInCondition(field, index) || rewritten.contains(index)) {
           addFamily(field.family());
         }
         for (Version cell : write) {
@@ -56,6 +55,23 @@ public final class Footprint {
         }
       }
     }
+  }
+
+  /** For whether a row has some keys, however wide it is. */
+  public static Footprint ofKeys(LiveIndex index, Collection<byte[]> keys) {
+    Footprint footprint = new Footprint(Collections.emptyList());
+    footprint.addColumnsOf(index);
+    for (Field field : index.familyFields) {
+      if (isInCondition(field, index)) {
+        footprint.addFamily(field.family());
+      }
+      for (byte[] key : keys) {
+        footprint
+            .qualifiers(field.family())
+            .add(index.entries.qualifierOf(index.entries.keys().parse(key)));
+      }
+    }
+    return footprint;
   }
 
   /** Whether it also matters if the row has any cell at all. */
@@ -80,6 +96,10 @@ public final class Footprint {
 
   @Nullable NavigableSet<byte[]> columnsIn(byte[] family) {
     return columns.get(family);
+  }
+
+  private static boolean isInCondition(Field field, LiveIndex index) {
+    return index.index.where() != null && index.index.where().fields().contains(field);
   }
 
   private void addColumnsOf(LiveIndex index) {

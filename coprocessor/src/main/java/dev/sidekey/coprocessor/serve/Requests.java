@@ -5,6 +5,7 @@ import dev.sidekey.coprocessor.hidden.HiddenFamily;
 import dev.sidekey.coprocessor.ledger.Spans;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.verify.Verifier;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.Calls;
@@ -30,12 +31,15 @@ public final class Requests {
   private final LiveIndexes live;
   private final Leases leases;
   private final Mender mender;
+  private final Verifier verifier;
   private final Trouble trouble;
 
-  public Requests(LiveIndexes live, Leases leases, Mender mender, Trouble trouble) {
+  public Requests(
+      LiveIndexes live, Leases leases, Mender mender, Verifier verifier, Trouble trouble) {
     this.live = live;
     this.leases = leases;
     this.mender = mender;
+    this.verifier = verifier;
     this.trouble = trouble;
   }
 
@@ -60,6 +64,8 @@ public final class Requests {
           return reply.build();
         case STATUS:
           return reply.setStatus(status()).build();
+        case VERIFY:
+          return reply.setVerify(verifier.answer(request.getVerify())).build();
         default:
           throw new IllegalArgumentException("a call that this release does not know");
       }

@@ -21,11 +21,16 @@ public final class Workers {
   /** Mends what readers report, and indexes bulk loads. */
   public final ScheduledExecutorService refresh = pool("refresh", 1);
 
-  public final ScheduledExecutorService build =
-      pool("build", Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 4)));
+  public final ScheduledExecutorService build = pool("build", quarterOfProcessors());
+
+  public final ScheduledExecutorService verify = pool("verify", quarterOfProcessors());
 
   public void stop() {
     pools.forEach(ScheduledExecutorService::shutdownNow);
+  }
+
+  private static int quarterOfProcessors() {
+    return Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 4));
   }
 
   private ScheduledExecutorService pool(String name, int size) {
