@@ -1,6 +1,5 @@
 package dev.sidekey.bench;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -113,15 +112,17 @@ public final class Bench implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  private void enter(Servers servers) throws IOException {
-    for (Entrant entrant : entrants) {
-      progress("creating the tables of " + entrant);
-      Contestant contestant = entrant.enter(servers.cluster());
-      contestants.put(entrant, contestant);
-      for (TableName table : contestant.tables()) {
-        servers.tables().spread(table);
-      }
+  private void enter(Servers servers) throws Exception {
+    progress("creating tables");
+    List<Entrant> chosen = List.copyOf(entrants);
+    List<Contestant> entered = Together.map(chosen, entrant -> entrant.enter(servers.cluster()));
+    List<TableName> tables = new ArrayList<>();
+    for (int i = 0; i < chosen.size(); i++) {
+      contestants.put(chosen.get(i), entered.get(i));
+      tables.addAll(entered.get(i).tables());
     }
+    servers.spread(tables);
+    progress("ready");
   }
 
   private void run(Servers servers, Workload workload, Report report) throws Exception {

@@ -5,9 +5,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -31,7 +28,7 @@ record Round(List<Call> calls, int rowsPerCall, int threads, Duration limit) {
     long[] nanos = new long[calls.size()];
     AtomicInteger next = new AtomicInteger();
     long start = System.nanoTime();
-    Callable<Void> worker =
+    Callable<Integer> worker =
         () -> {
           for (int call; (call = next.getAndIncrement()) < nanos.length; ) {
             long before = System.nanoTime();
@@ -42,16 +39,9 @@ record Round(List<Call> calls, int rowsPerCall, int threads, Duration limit) {
               break;
             }
           }
-          return null;
+          return next.get();
         };
-    ExecutorService pool = Executors.newFixedThreadPool(threads);
-    try {
-      for (Future<Void> done : pool.invokeAll(Collections.nCopies(threads, worker))) {
-        done.get();
-      }
-    } finally {
-      pool.shutdown();
-    }
+    Together.map(Collections.nCopies(threads, worker), Callable::call);
     contestant.drain();
     double seconds = (System.nanoTime() - start) / 1e9;
     int made = Math.min(next.get(), nanos.length);

@@ -33,15 +33,27 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
     return new Servers(cluster, new Tables(cluster));
   }
 
+  /** Gives each server the same share of each table. */
+  void spread(List<TableName> names) throws Exception {
+    Together.map(
+        names,
+        table -> {
+          tables.spread(table);
+          return table;
+        });
+  }
+
   /** Leaves each region with one file for each family, and returns the size of them all. */
-  long compact(List<TableName> names) throws IOException {
-    long bytes = 0;
-    for (TableName table : names) {
-      tables.flush(table);
-      tables.majorCompact(table);
-      bytes += tables.bytesOnDisk(table);
-    }
-    return bytes;
+  long compact(List<TableName> names) throws Exception {
+    List<Long> sizes =
+        Together.map(
+            names,
+            table -> {
+              tables.flush(table);
+              tables.majorCompact(table);
+              return tables.bytesOnDisk(table);
+            });
+    return sizes.stream().mapToLong(Long::longValue).sum();
   }
 
   /** The CPU time that the region servers and the DataNode have used so far. */
