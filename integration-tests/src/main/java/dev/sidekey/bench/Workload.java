@@ -1,5 +1,6 @@
 package dev.sidekey.bench;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
@@ -44,7 +45,7 @@ final class Workload {
       case LOOKUP -> reads(this::lookup, readTime);
       case RANGE -> {
         Map<String, List<Order>> byMerchant = orders.stream().collect(groupingBy(Order::merchant));
-        yield reads(() -> range(byMerchant.get(any().merchant())), readTime);
+        yield reads(() -> range(requireNonNull(byMerchant.get(any().merchant()))), readTime);
       }
     };
   }

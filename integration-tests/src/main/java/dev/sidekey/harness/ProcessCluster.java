@@ -197,7 +197,7 @@ public final class ProcessCluster extends BaseCluster {
       try (ServerSocket socket = new ServerSocket(++lastPort, 1, LOOPBACK)) {
         return socket.getLocalPort();
       } catch (BindException taken) {
-        continue;
+        // The next one may be free.
       }
     }
   }
