@@ -19,7 +19,7 @@ public final class Explanation {
     return plan;
   }
 
-  /** -1 if the cluster enforces grants or labels, where the number could tell of hidden rows. */
+  /** Under grants or labels, only entries that the user may see reach the client and count. */
   public long entriesRead() {
     return entriesRead;
   }
@@ -38,7 +38,7 @@ public final class Explanation {
   public String toString() {
     return plan
         + "\n"
-        + (entriesRead < 0 ? "" : "Entries read: " + entriesRead + ". ")
+        + ("Entries read: " + entriesRead + ". ")
         + ("Rows fetched: " + rowsFetched + ". Calls: " + calls + ".");
   }
 }

@@ -98,7 +98,7 @@ public final class Rows implements Iterable<Row>, Closeable {
 
   /** The plan, and what it has cost so far. A look past the limit is told apart, in the words. */
   public Explanation explanation() {
-    long entries = plan.guarded ? -1 : run.reading().entriesRead();
+    long entries = run.reading().entriesRead();
     long rows = run.reading().rowsFetched();
     String words = plan.describe();
     if (run.scannedRanges() > 0) {

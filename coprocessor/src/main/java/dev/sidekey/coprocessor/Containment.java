@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.region.IndexedRegion;
 import dev.sidekey.coprocessor.work.Trouble;
 import java.io.IOException;
@@ -118,6 +119,8 @@ final class Containment {
   /** With no cause attached, because a client could not load a class from this jar. */
   private IOException report(String hook, Throwable failure) {
     trouble.record("running " + hook, failure);
-    return new IOException("Sidekey failed in " + hook + ": " + Trouble.describe(failure));
+    String cause =
+        env == null ? Trouble.describe(failure) : Guard.describe(env.getConfiguration(), failure);
+    return new IOException("Sidekey failed in " + hook + ": " + cause);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor;
 
+import dev.sidekey.coprocessor.access.FamilyVeil;
 import dev.sidekey.coprocessor.hidden.HiddenFamily;
 import dev.sidekey.coprocessor.hidden.OwnPut;
 import dev.sidekey.coprocessor.region.IndexedRegion;
@@ -55,6 +56,7 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
 
   @Override
   public void postOpen(ObserverContext<RegionCoprocessorEnvironment> c) {
+    sidekey.tolerate("postOpen", () -> FamilyVeil.drawOver(c.getEnvironment()));
     sidekey.tolerate("postOpen", sidekey::open);
   }
 

@@ -60,6 +60,16 @@ public final class IndexTableLayout {
     return qualifier.length > 0 && qualifier[qualifier.length - 1] == CONFIRMATION;
   }
 
+  /** The stamp of the entry in one of a row's cells if the next cell confirms it, and else 0. */
+  public static long confirmedAt(Cell[] row, int entry, byte[] key) {
+    long stamp = row[entry].getTimestamp();
+    return entry + 1 < row.length
+            && row[entry + 1].getTimestamp() == stamp
+            && CellUtil.matchingQualifier(row[entry + 1], confirmationQualifier(key))
+        ? stamp
+        : 0;
+  }
+
   /** The key of the entry that a cell holds or confirms. */
   public static byte[] key(Cell cell) {
     byte[] row = CellUtil.cloneRow(cell);

@@ -3,6 +3,7 @@ package dev.sidekey.format;
 import dev.sidekey.condition.ValueRange;
 import dev.sidekey.spec.Index;
 import dev.sidekey.spec.KeyPart;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -108,6 +109,25 @@ public final class KeyFormat {
     return new ByteRange(
         first == null ? present.start() : edge(prefix, part, first, !withFirst && !isCut(first)),
         last == null ? present.end() : edge(prefix, part, last, withLast || isCut(last)));
+  }
+
+  /**
+   * A range of keys, bucket included, without some that belong to other rows than these. It gets
+   * smaller only if all its keys have the same parts, and so are in row order.
+   */
+  public ByteRange narrow(ByteRange keys, ByteRange rows) {
+    ParsedKey least;
+    try {
+      least = parse(Arrays.copyOf(keys.start(), keys.start().length + 1));
+    } catch (IllegalArgumentException lacksParts) {
+      return keys;
+    }
+    byte[] prefix = Arrays.copyOf(keys.start(), least.end(parts.size() - 1));
+    if (least.isRecheck() || !ByteRange.withPrefix(prefix).intersect(keys).equals(keys)) {
+      return keys;
+    }
+    byte[] end = rows.end().length == 0 ? keys.end() : atRow(prefix, rows.end());
+    return keys.intersect(new ByteRange(atRow(prefix, rows.start()), end));
   }
 
   public static boolean isCut(byte[] value) {

@@ -3,6 +3,7 @@ package dev.sidekey.client.lease;
 import dev.sidekey.entry.Entries;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.KeyFormat;
+import dev.sidekey.format.Stamps;
 import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Span;
 import dev.sidekey.spec.Index;
@@ -84,6 +85,11 @@ public final class ReadyIndex {
   /** The rows that a global index may lack. */
   public List<ByteRange> uncovered() {
     return uncovered;
+  }
+
+  /** Whether a row's entry may be believed, given the stamp at which it was confirmed or 0. */
+  public boolean believes(byte[] row, long confirmed) {
+    return isLocal() || (confirmed != 0 && Stamps.epochOf(confirmed) >= floor(row));
   }
 
   /** The earliest epoch whose confirmations count for a row. */

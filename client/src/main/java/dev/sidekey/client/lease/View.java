@@ -68,7 +68,7 @@ public final class View {
     return lease.getWishesOrDefault(index.name(), Wish.getDefaultInstance()).getDisabled();
   }
 
-  /** Whether the cluster enforces grants or labels, so that only a row itself may answer. */
+  /** Whether the cluster enforces grants or labels, so that index tables are closed to clients. */
   public boolean guarded() {
     return lease.getGuarded();
   }

@@ -36,7 +36,7 @@ public final class Plan {
     this.guarded = guarded;
     path = question.order == null ? option : option.inOrder(question.order);
     order = question.order == null && path.isByRow() ? Order.BY_ROW : question.order;
-    entryChecks = guarded ? null : Needs.ofEntry(question, path);
+    entryChecks = Needs.ofEntry(question, path);
     path.addLeaves(leaves);
   }
 

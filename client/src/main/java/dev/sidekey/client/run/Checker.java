@@ -158,7 +158,7 @@ final class Checker implements Matches {
     }
     if (matches && order == 0) {
       keep(candidate, row);
-    } else if (candidate.entry != null && !plan.guarded) {
+    } else if (candidate.entry != null) {
       reportIfSurplus(candidate.entry, candidate.row, cells);
     }
     if (repeatsRows && order <= 0) {

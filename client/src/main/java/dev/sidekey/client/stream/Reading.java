@@ -5,7 +5,9 @@ import dev.sidekey.client.region.Store;
 import dev.sidekey.format.ByteRange;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.hbase.client.Result;
+import org.jspecify.annotations.Nullable;
 
 /** What the streams of one query share. */
 public final class Reading {
@@ -13,6 +15,7 @@ public final class Reading {
   private final Columns columns;
   private final boolean guarded;
   private KeyRanges ignored = KeyRanges.NONE;
+  private byte @Nullable [] anyRegion;
   private long entriesRead;
   private long rowsFetched;
 
@@ -58,6 +61,18 @@ public final class Reading {
 
   public long rowsFetched() {
     return rowsFetched;
+  }
+
+  /** A row of any region in a range, at random so that queries spread over the servers. */
+  byte[] anyRegion(ByteRange rows) throws IOException {
+    if (anyRegion == null || !rows.contains(anyRegion)) {
+      List<ByteRange> regions = store.regions(rows);
+      anyRegion =
+          regions.isEmpty()
+              ? rows.start()
+              : regions.get(ThreadLocalRandom.current().nextInt(regions.size())).start();
+    }
+    return anyRegion;
   }
 
   void countEntries(int entries) {

@@ -1,8 +1,10 @@
 package dev.sidekey.client.stream;
 
 import dev.sidekey.client.lease.ReadyIndex;
+import dev.sidekey.client.region.RegionCalls;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.Calls;
+import dev.sidekey.format.ParsedKey;
 import dev.sidekey.format.Wire;
 import dev.sidekey.format.proto.EntriesReply;
 import dev.sidekey.format.proto.EntriesRequest;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Entries that the data table's regions hand out. Each range of rows has a cursor of its own, which
  * does not care what region serves it: a split divides it, and a merge or a move changes nothing.
  * One round of calls fills every cursor that runs low.
+ *
+ * <p>A global index starts with one cursor, because any region can answer for all rows unless it
+ * has to check the entries against its own.
  */
 final class RegionEntries implements Candidates {
   /** Bounds the size of a round when a long IN list meets many regions. */
@@ -31,11 +36,16 @@ final class RegionEntries implements Candidates {
   private static final class Cursor {
     final Page page;
     ByteRange rows;
+
+    /** A row of the region to ask. */
+    byte[] via;
+
     byte[] head = {};
     List<ByteRange> asked = Collections.emptyList();
 
     Cursor(ByteRange rows, byte[] from) {
       this.rows = rows;
+      via = rows.start();
       page = new Page(from);
     }
   }
@@ -63,7 +73,12 @@ final class RegionEntries implements Candidates {
     List<Cursor> behind = new ArrayList<>(1);
     if (!started) {
       started = true;
-      reading.store.regions(rows).forEach(range -> behind.add(new Cursor(range, new byte[0])));
+      if (lane.index.isLocal() || rows.isEmpty()) {
+        addCursors(rows, new byte[0], behind);
+      } else {
+        behind.add(new Cursor(rows, new byte[0]));
+        behind.get(0).via = reading.anyRegion(rows);
+      }
     }
     while (!ready.isEmpty() && Bytes.compareTo(ready.element().head, target) < 0) {
       behind.add(ready.remove());
@@ -110,7 +125,7 @@ final class RegionEntries implements Candidates {
     List<byte[]> starts = new ArrayList<>(cursors.size());
     List<Request> requests = new ArrayList<>(cursors.size());
     for (Cursor cursor : cursors) {
-      starts.add(cursor.rows.start());
+      starts.add(cursor.via);
       requests.add(request(cursor, cursor.page.nextSize(share)));
     }
     List<Reply> replies = reading.store.call(starts, requests);
@@ -125,6 +140,10 @@ final class RegionEntries implements Candidates {
     if (!unexpected.isEmpty()) {
       throw new UncoveredRows(unexpected);
     }
+  }
+
+  private void addCursors(ByteRange range, byte[] from, List<Cursor> cursors) throws IOException {
+    reading.store.regions(range).forEach(region -> cursors.add(new Cursor(region, from)));
   }
 
   private Request request(Cursor cursor, int limit) {
@@ -148,19 +167,22 @@ final class RegionEntries implements Candidates {
     if (!reply.hasEntries()) {
       throw new IOException("A region of " + reading.store.name() + " returned no page of entries");
     }
-    byte[] regionEnd = reply.getEnd().toByteArray();
-    if (regionEnd.length > 0 && !cursor.rows.endsBy(regionEnd)) {
-      for (ByteRange rest : reading.store.regions(new ByteRange(regionEnd, cursor.rows.end()))) {
-        empty.add(new Cursor(rest, cursor.asked.get(0).start()));
-      }
-      cursor.rows = new ByteRange(cursor.rows.start(), regionEnd);
+    ByteRange answered = RegionCalls.range(reply);
+    byte[] from = cursor.asked.get(0).start();
+    if (Bytes.compareTo(cursor.rows.start(), answered.start()) < 0) {
+      addCursors(new ByteRange(cursor.rows.start(), answered.start()), from, empty);
     }
+    if (answered.end().length > 0 && !cursor.rows.endsBy(answered.end())) {
+      addCursors(new ByteRange(answered.end(), cursor.rows.end()), from, empty);
+    }
+    cursor.rows = cursor.rows.intersect(answered);
     EntriesReply page = reply.getEntries();
     reading.countEntries(page.getEntriesCount());
     for (EntriesReply.Entry entry : page.getEntriesList()) {
       byte[] key = entry.getKey().toByteArray();
-      cursor.page.add(
-          lane.candidate(key, lane.index.keys().parse(key), entry.getValue().toByteArray(), true));
+      ParsedKey parsed = lane.index.keys().parse(key);
+      boolean confirmed = lane.index.believes(parsed.row(), entry.getConfirmed());
+      cursor.page.add(lane.candidate(key, parsed, entry.getValue().toByteArray(), confirmed));
     }
     byte[] end = cursor.asked.get(cursor.asked.size() - 1).end();
     if (page.hasResume()) {

@@ -4,7 +4,6 @@ import dev.sidekey.client.region.Columns;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.IndexTableLayout;
 import dev.sidekey.format.ParsedKey;
-import dev.sidekey.format.Stamps;
 import java.util.List;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -50,13 +49,8 @@ final class TableEntries extends Scanned {
         byte[] key = IndexTableLayout.key(cells[i]);
         if (lane.contains(key)) {
           ParsedKey parsed = lane.index.keys().parse(key);
-          long stamp = cells[i].getTimestamp();
           boolean confirmed =
-              i + 1 < cells.length
-                  && cells[i + 1].getTimestamp() == stamp
-                  && CellUtil.matchingQualifier(
-                      cells[i + 1], IndexTableLayout.confirmationQualifier(key))
-                  && Stamps.epochOf(stamp) >= lane.index.floor(parsed.row());
+              lane.index.believes(parsed.row(), IndexTableLayout.confirmedAt(cells, i, key));
           page.add(lane.candidate(key, parsed, CellUtil.cloneValue(cells[i]), confirmed));
         }
       }

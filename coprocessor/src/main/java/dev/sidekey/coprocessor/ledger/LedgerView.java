@@ -120,6 +120,17 @@ public final class LedgerView {
     return spans;
   }
 
+  /** The same coverage or less, with no bounds but those of regions, which anyone may know. */
+  public List<Span> byWholeRegions(List<Span> coverage) {
+    List<Span> spans = new ArrayList<>();
+    for (Holding holding : holdings(ByteRange.ALL)) {
+      List<Span> parts = Spans.within(coverage, holding.rows);
+      long floor = parts.stream().mapToLong(Span::getFloor).max().orElse(0);
+      Spans.append(spans, Spans.of(holding.rows, Spans.firstUncovered(parts) == null, floor));
+    }
+    return spans;
+  }
+
   private void findHolders() {
     holders.put(new byte[0], Tenure.getDefaultInstance());
     List<Tenure> oldestFirst = new ArrayList<>(tenures.values());

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.live;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.hidden.Anchor;
 import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.trust.RegionTenure;
@@ -7,6 +8,7 @@ import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.proto.Claim;
 import dev.sidekey.format.proto.Span;
 import dev.sidekey.format.proto.Tenure;
+import dev.sidekey.format.proto.Undecodable;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hbase.regionserver.Region;
@@ -66,7 +68,11 @@ public final class LiveIndexes {
     for (int i = 0; i < record.getClaimsCount(); i++) {
       LiveIndex index = find(record.getClaims(i).getInstance());
       if (index != null) {
-        record.setClaims(i, record.getClaims(i).toBuilder().setUndecodable(index.undecodable()));
+        Undecodable.Builder counts = index.undecodable().toBuilder();
+        if (Guard.keepsSecrets(region.getReadOnlyConfiguration(), region.getTableDescriptor())) {
+          counts.clearSamples();
+        }
+        record.setClaims(i, record.getClaims(i).toBuilder().setUndecodable(counts));
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.adapter.CurrentCall;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.trust.RegionTenure;
 import dev.sidekey.coprocessor.work.Futures;
@@ -13,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
   private final RegionTenure tenure;
   private final Trouble trouble;
+  private final boolean guarded;
   private final long openedAt = System.nanoTime();
   private volatile @Nullable LedgerView view;
 
-  Admission(RegionTenure tenure, Trouble trouble) {
+  Admission(RegionTenure tenure, Trouble trouble, boolean guarded) {
     this.tenure = tenure;
     this.trouble = trouble;
+    this.guarded = guarded;
   }
 
   /** The ledger as the region last acted on it; null while it is not admitted. */
@@ -33,7 +36,8 @@ final class Admission {
   /** A write cannot be indexed before the region knows its indexes. */
   void requireAdmitted() throws IOException {
     if (view == null) {
-      String cause = trouble.last();
+      // A cause can quote keys, and any user gets this far.
+      String cause = guarded && !CurrentCall.isSuperusers() ? "" : trouble.last();
       throw new RegionTooBusyException(
           tenure.leaseMillisLeft() > 0
               ? "Sidekey is withdrawing indexes that no longer match this table; try again shortly"

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.DroppingScanner;
 import dev.sidekey.coprocessor.build.Builder;
 import dev.sidekey.coprocessor.build.Mender;
@@ -60,11 +61,11 @@ public final class IndexedRegion {
 
     files = new StoreFiles(region);
     live = new LiveIndexes(region, new RegionTenure(region.getRegionInfo(), table.watch, files));
-    admission = new Admission(live.tenure, table.trouble);
+    admission = new Admission(live.tenure, table.trouble, Guard.isOn(region));
     writes = new WritePath(live);
     mender = new Mender(live, workers.refresh, table.trouble);
     verifier = new Verifier(live, table.server.cluster, workers.verify, table.trouble);
-    requests = new Requests(live, table.leases, mender, verifier, table.trouble);
+    requests = new Requests(live, table.leases, table.server.globalEntries, mender, verifier, table.trouble);
     Builder builder = new Builder(live, table.throttle, arguments.buildRate(table.trouble));
     build = job(workers.build, builder::run, "building");
     upkeep =

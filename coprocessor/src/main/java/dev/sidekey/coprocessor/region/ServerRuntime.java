@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.serve.GlobalEntries;
 import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Workers;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ final class ServerRuntime {
 
   final Workers workers = new Workers();
   final ClusterAccess cluster;
+  final GlobalEntries globalEntries;
 
   private final ServerName server;
   private final Map<TableName, TableRuntime> tables = new HashMap<>();
@@ -26,6 +28,7 @@ final class ServerRuntime {
   private ServerRuntime(RegionCoprocessorEnvironment env) {
     server = env.getServerName();
     cluster = new ClusterAccess(env.getConnection().getConfiguration());
+    globalEntries = new GlobalEntries(cluster);
   }
 
   /** Each call must be matched by one {@link #leave}. */

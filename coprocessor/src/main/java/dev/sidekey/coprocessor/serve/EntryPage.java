@@ -18,8 +18,8 @@ final class EntryPage implements LocalEntries.Visitor {
 
   final List<ByteRange> ranges = new ArrayList<>();
   final EntriesReply.Builder reply = EntriesReply.newBuilder();
+  final int limit;
 
-  private final int limit;
   private int bytes;
   private int visits;
 
@@ -46,16 +46,31 @@ final class EntryPage implements LocalEntries.Visitor {
 
   @Override
   public boolean visit(byte[] key, @Nullable ParsedKey entry, byte[] value) {
-    boolean full = reply.getEntriesCount() >= limit || bytes >= MAX_BYTES;
-    if ((full && entry != null) || ++visits > MAX_VISITS) {
+    return visit(key, entry, value, 0);
+  }
+
+  /** For a caller who may see every key, since any can come back as the one to resume from. */
+  boolean visit(byte[] key, @Nullable ParsedKey entry, byte[] value, long confirmed) {
+    if ((isFull() && entry != null) || ++visits > MAX_VISITS) {
       reply.setResume(Wire.of(key));
       return false;
     }
     if (entry != null) {
-      reply.addEntries(
-          EntriesReply.Entry.newBuilder().setKey(Wire.of(key)).setValue(Wire.of(value)));
-      bytes += key.length + value.length;
+      add(key, value, confirmed);
     }
     return true;
+  }
+
+  void add(byte[] key, byte[] value, long confirmed) {
+    reply.addEntries(
+        EntriesReply.Entry.newBuilder()
+            .setKey(Wire.of(key))
+            .setValue(Wire.of(value))
+            .setConfirmed(confirmed));
+    bytes += key.length + value.length;
+  }
+
+  boolean isFull() {
+    return reply.getEntriesCount() >= limit || bytes >= MAX_BYTES;
   }
 }

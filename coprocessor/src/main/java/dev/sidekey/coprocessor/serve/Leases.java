@@ -12,6 +12,7 @@ import dev.sidekey.format.proto.Lease;
 import dev.sidekey.format.proto.Span;
 import dev.sidekey.format.proto.Spans;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +29,14 @@ public final class Leases {
     this.watch = watch;
   }
 
-  Lease grant() throws IOException {
+  Lease grant(boolean guarded) throws IOException {
     LedgerWatch.Reading reading = watch.latest();
     long remaining = reading == null ? 0 : Format.LEASE_MILLIS - reading.ageMillis() - 1;
     if (reading == null || remaining < MIN_MILLIS) {
       throw new RegionTooBusyException(
           "Sidekey cannot vouch for its indexes: this server cannot read the table sidekey:ledger");
     }
-    return summaryOf(reading.view).toBuilder().setRemainingMillis((int) remaining).build();
+    return summaryOf(reading.view, guarded).toBuilder().setRemainingMillis((int) remaining).build();
   }
 
   boolean isRetired(int instance) {
@@ -45,19 +46,20 @@ public final class Leases {
             .anyMatch(it -> it.getId() == instance && it.getPhase() == Instance.Phase.RETIRED);
   }
 
-  private synchronized Lease summaryOf(LedgerView view) {
-    if (!view.equals(summarized)) {
-      summary = summarize(view);
+  private synchronized Lease summaryOf(LedgerView view, boolean guarded) {
+    if (!view.equals(summarized) || guarded != summary.getGuarded()) {
+      summary = summarize(view, guarded);
       summarized = view;
     }
     return summary;
   }
 
-  private static Lease summarize(LedgerView view) {
+  private static Lease summarize(LedgerView view, boolean guarded) {
     Lease.Builder lease = Lease.newBuilder().setCatalog(view.catalog()).putAllWishes(view.wishes());
     for (Instance instance : view.catalog().getInstancesList()) {
       Spans.Builder exceptions = Spans.newBuilder();
-      for (Span span : view.coverage(instance.getId())) {
+      List<Span> coverage = view.coverage(instance.getId());
+      for (Span span : guarded ? view.byWholeRegions(coverage) : coverage) {
         if (!span.getCovered() || (span.getFloor() > 0 && !instance.getTable().isEmpty())) {
           exceptions.addSpans(span);
         }
@@ -72,6 +74,6 @@ public final class Leases {
         lease.addClosedRows(Wire.of(row));
       }
     }
-    return lease.build();
+    return lease.setGuarded(guarded).build();
   }
 }

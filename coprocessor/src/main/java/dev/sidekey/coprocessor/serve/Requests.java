@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.serve;
 
+import dev.sidekey.coprocessor.access.Caller;
 import dev.sidekey.coprocessor.build.Mender;
 import dev.sidekey.coprocessor.hidden.HiddenFamily;
 import dev.sidekey.coprocessor.ledger.Spans;
@@ -20,24 +21,38 @@ import dev.sidekey.format.proto.RefreshRequest;
 import dev.sidekey.format.proto.Reply;
 import dev.sidekey.format.proto.Request;
 import dev.sidekey.format.proto.StatusReply;
+import dev.sidekey.format.proto.Undecodable;
 import java.io.IOException;
+import java.util.EnumSet;
+import java.util.Set;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.regionserver.Store;
 
-/** Answers the requests that clients send a region. None of them waits for anything. */
+/** Answers the requests that clients send a region. None waits, except for an index table. */
 public final class Requests {
   private static final int MAX_REQUEST_BYTES = 16 << 20;
 
+  /** These are safe for anyone, or fit their reply to the caller. Others can quote any cell. */
+  private static final Set<Request.CallCase> FOR_ANY_READER =
+      EnumSet.of(
+          Request.CallCase.LEASE,
+          Request.CallCase.ENTRIES,
+          Request.CallCase.DRAIN,
+          Request.CallCase.REFRESH,
+          Request.CallCase.STATUS);
+
   private final LiveIndexes live;
   private final Leases leases;
+  private final GlobalEntries global;
   private final Mender mender;
   private final Verifier verifier;
   private final Trouble trouble;
 
   public Requests(
-      LiveIndexes live, Leases leases, Mender mender, Verifier verifier, Trouble trouble) {
+      LiveIndexes live, Leases leases, GlobalEntries global, Mender mender, Verifier verifier, Trouble trouble) {
     this.live = live;
     this.leases = leases;
+    this.global = global;
     this.mender = mender;
     this.verifier = verifier;
     this.trouble = trouble;
@@ -52,18 +67,22 @@ public final class Requests {
     try {
       Request request = parse(serialized);
       Format.check(request.getFormat(), "The client's request");
+      Caller caller = new Caller(live);
+      if (!FOR_ANY_READER.contains(request.getCallCase())) {
+        caller.requireWholeTable();
+      }
       switch (request.getCallCase()) {
         case LEASE:
-          return reply.setLease(leases.grant()).build();
+          return reply.setLease(leases.grant(caller.isGuarded())).build();
         case ENTRIES:
-          return reply.setEntries(entries(request.getEntries())).build();
+          return reply.setEntries(entries(request.getEntries(), caller, reply)).build();
         case DRAIN:
-          return reply.setDrain(drain(request.getDrain())).build();
+          return reply.setDrain(drain(request.getDrain(), caller)).build();
         case REFRESH:
           refresh(request.getRefresh());
           return reply.build();
         case STATUS:
-          return reply.setStatus(status()).build();
+          return reply.setStatus(status(caller)).build();
         case VERIFY:
           return reply.setVerify(verifier.answer(request.getVerify())).build();
         default:
@@ -85,12 +104,18 @@ public final class Requests {
     }
   }
 
-  private EntriesReply entries(EntriesRequest request) throws IOException {
+  private EntriesReply entries(EntriesRequest request, Caller caller, Reply.Builder reply)
+      throws IOException {
     EntryPage page = new EntryPage(request);
-    ByteRange rows =
-        new ByteRange(request.getRowStart().toByteArray(), request.getRowEnd().toByteArray())
-            .intersect(live.rows);
+    ByteRange asked =
+        new ByteRange(request.getRowStart().toByteArray(), request.getRowEnd().toByteArray());
     LiveIndex index = live.find(request.getInstance());
+    if (index != null && caller.isGuarded()) {
+      ByteRange answered = new GuardedEntries(live, index, caller, page).fill(asked, global);
+      reply.setStart(Wire.of(answered.start())).setEnd(Wire.of(answered.end()));
+      return page.reply.build();
+    }
+    ByteRange rows = asked.intersect(live.rows);
     if (rows.isEmpty()) {
       return page.reply.build();
     }
@@ -105,7 +130,7 @@ public final class Requests {
     return page.reply.addAllUncovered(entries.uncovered()).build();
   }
 
-  private DrainReply drain(DrainRequest request) {
+  private DrainReply drain(DrainRequest request, Caller caller) throws IOException {
     long now = live.clock.stamp();
     long asked = request.getStamp();
     long stamp = asked > 0 && Stamps.epochOf(asked) == Stamps.epochOf(now) ? asked : now;
@@ -122,7 +147,7 @@ public final class Requests {
       return reply.setPassed(true).build();
     }
     index.shared.courier().deliverNow();
-    return reply.setError(index.shared.trouble.last()).build();
+    return reply.setError(caller.tell(index.shared.trouble)).build();
   }
 
   private void refresh(RefreshRequest request) {
@@ -135,8 +160,9 @@ public final class Requests {
     }
   }
 
-  private StatusReply status() {
-    StatusReply.Builder status = StatusReply.newBuilder().setLastError(trouble.last());
+  private StatusReply status(Caller caller) throws IOException {
+    caller.requireTableGrant();
+    StatusReply.Builder status = StatusReply.newBuilder().setLastError(caller.tell(trouble));
     for (LiveIndex index : live.all()) {
       status.addInstances(
           StatusReply.InstanceStatus.newBuilder()
@@ -145,8 +171,9 @@ public final class Requests {
               .setRowsBuilt(index.rowsBuilt.get())
               .setOutboxDepth(index.isLocal() ? 0 : index.outbox().depth())
               .setOutboxAgeMillis(index.isLocal() ? 0 : index.outbox().ageMillis())
-              .setUndecodable(index.undecodable())
-              .setLastError(index.shared.trouble.last()));
+              .setUndecodable(
+                  caller.seesWholeTable() ? index.undecodable() : Undecodable.getDefaultInstance())
+              .setLastError(caller.tell(index.shared.trouble)));
     }
     for (Store store : live.region.getStores()) {
       long bytes = store.getStorefilesSize() + store.getMemStoreSize().getDataSize();

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.steward;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.hidden.HiddenFamily;
 import dev.sidekey.coprocessor.live.Families;
 import dev.sidekey.coprocessor.work.ClusterAccess;
@@ -86,13 +87,19 @@ final class Tables {
             // Stamps are not times: a delay would keep tombstones for ever.
             .setConfiguration("hbase.hstore.time.to.purge.deletes", "0")
             .build();
+    // A region's bounds are in hbase:meta for all to read, and any but a bucket's is a value.
+    boolean secret = Guard.keepsSecrets(cluster.configuration(), data);
     TableDescriptor table =
         table(name, family)
+            .setSplitEnabled(!secret)
             .setValue(IndexTableLayout.DATA_TABLE, data.getTableName().getNameAsString())
             .setValue(
                 "hbase.hregion.keyvalue.timestamp.slop.millisecs", Long.toString(Long.MAX_VALUE))
             .build();
-    byte[][] splits = SplitKeys.of(new Entries(index), data.getTableName(), cluster);
+    byte[][] splits =
+        secret && index.buckets() == 1
+            ? new byte[0][]
+            : SplitKeys.of(new Entries(index), data.getTableName(), cluster);
     AsyncAdmin admin = cluster.admin();
     unless(
         TableExistsException.class,

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.write;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.global.GroupCommit;
 import dev.sidekey.coprocessor.global.IndexMutations;
 import dev.sidekey.coprocessor.live.LiveIndex;
@@ -7,7 +8,6 @@ import dev.sidekey.coprocessor.live.LiveIndexes;
 import dev.sidekey.coprocessor.rows.Footprint;
 import dev.sidekey.coprocessor.rows.RowReader;
 import dev.sidekey.coprocessor.work.Futures;
-import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.entry.Entry;
 import dev.sidekey.entry.RowHistory;
 import dev.sidekey.entry.Version;
@@ -193,7 +193,10 @@ public final class WritePath {
         String doing = "writing index " + index.index.name() + " to " + index.shared.table().name();
         index.shared.trouble.record(doing, e);
         throw new RegionTooBusyException(
-            "Sidekey stored nothing, because " + doing + " failed: " + Trouble.describe(e));
+            "Sidekey stored nothing, because "
+                + doing
+                + " failed: "
+                + Guard.describe(live.region.getReadOnlyConfiguration(), e));
       }
     }
   }

@@ -1,0 +1,21 @@
+package dev.sidekey.coprocessor.adapter;
+
+import org.apache.hadoop.hbase.ipc.RpcServer;
+import org.apache.hadoop.hbase.security.Superusers;
+
+/** The remote call that this thread is handling, if any. */
+public final class CurrentCall {
+  private CurrentCall() {}
+
+  /** Servers count as superusers, and so does a thread that is handling no call. */
+  public static boolean isSuperusers() {
+    return RpcServer.getRequestUser().map(Superusers::isSuperUser).orElse(true);
+  }
+
+  /** How long a handler has spent on it. One call can hold requests to many regions. */
+  public static long ageMillis() {
+    return RpcServer.getCurrentCall()
+        .map(call -> ServerClock.now() - call.getStartTime())
+        .orElse(0L);
+  }
+}
