@@ -205,7 +205,7 @@
             <log4j2.configurationFile>cluster-log4j2.properties</log4j2.configurationFile>
           </systemPropertyVariables>
         </configuration>
-        <!-- One JVM after the other, so that the two kinds of cluster never run at once. -->
+        <!-- One JVM after the other, so that two clusters never run at once. -->
         <executions>
           <execution>
             <id>embedded</id>
@@ -213,9 +213,27 @@
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <excludedGroups>processes</excludedGroups>
+              <excludedGroups>processes,secured</excludedGroups>
               <systemPropertyVariables>
                 <sidekey.log>${project.build.directory}/logs/embedded.log</sidekey.log>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>secured</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>secured</groups>
+              <!-- With a JVM for each class, one would start for every class that lacks the tag too. -->
+              <includes>
+                <include>**/security/*IT.java</include>
+              </includes>
+              <reuseForks>false</reuseForks>
+              <systemPropertyVariables>
+                <sidekey.log>${project.build.directory}/logs/secured.log</sidekey.log>
+                <sidekey.log.append>true</sidekey.log.append>
               </systemPropertyVariables>
             </configuration>
           </execution>
