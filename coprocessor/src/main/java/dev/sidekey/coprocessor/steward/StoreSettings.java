@@ -29,7 +29,9 @@ final class StoreSettings {
       }
       if (source != null && source.getEncryptionType() != null) {
         family.setEncryptionType(source.getEncryptionType());
-        family.setEncryptionKey(source.getEncryptionKey());
+        if (source.getEncryptionKey() != null) {
+          family.setEncryptionKey(source.getEncryptionKey());
+        }
       }
     }
     return family;
