@@ -8,14 +8,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sidekey.client.Explanation;
 import dev.sidekey.client.Query;
 import dev.sidekey.format.LedgerLayout;
+import dev.sidekey.harness.Await;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Coprocessor;
 import org.apache.hadoop.hbase.TableName;
@@ -122,11 +125,10 @@ class GrantsIT {
   void aReaderOfEveryCoveredColumnIsAnsweredFromTheIndexInOneCall(EmbeddedCluster cluster)
       throws Exception {
     try (Table table = cluster.connection().getTable(staff.name)) {
-      byte[] value = Bytes.toBytes("Oslo");
       table.put(
           new Put(Bytes.toBytes("new"))
-              .addColumn(Bytes.toBytes("pub"), Bytes.toBytes("city"), value)
-              .addColumn(Bytes.toBytes("priv"), Bytes.toBytes("pay"), value));
+              .addColumn(Bytes.toBytes("pub"), Bytes.toBytes("city"), Bytes.toBytes("Oslo"))
+              .addColumn(Bytes.toBytes("priv"), Bytes.toBytes("pay"), Bytes.toBytes(Staff.SECRET)));
     }
     new Tables(cluster).awaitDrained(staff.name);
     Query query = query("city = 'Oslo'", "city_global").select("pay");
@@ -163,24 +165,39 @@ class GrantsIT {
       throws Exception {
     List<TableName> all = new ArrayList<>(tables.indexTables(staff.name));
     all.addAll(List.of(staff.name, LedgerLayout.TABLE, TableName.META_TABLE_NAME));
-    List<Path> withPlain = new ArrayList<>();
     for (TableName table : all) {
       tables.flush(table);
-      Path root = CommonFSUtils.getRootDir(cluster.configuration());
-      var files = cluster.fileSystem().listFiles(CommonFSUtils.getTableDir(root, table), true);
-      while (files.hasNext()) {
-        Path file = files.next().getPath();
-        try (InputStream in = cluster.fileSystem().open(file)) {
-          String bytes = new String(in.readAllBytes(), ISO_8859_1);
-          assertThat(bytes.contains(Staff.SECRET)).as("%s holds a pay", file).isFalse();
-          if (bytes.contains("unknown")) {
-            withPlain.add(file.getParent());
-          }
-        }
-      }
     }
+    assertThat(directoriesHolding(Staff.SECRET, all, cluster)).isEmpty();
     // The search does find a value that is not encrypted. The ledger keeps no sample of it.
-    assertThat(withPlain).extracting(Path::getName).containsOnly("pub");
+    assertThat(directoriesHolding(Staff.NO_AGE, all, cluster))
+        .extracting(Path::getName)
+        .containsOnly("pub");
+  }
+
+  private static List<Path> directoriesHolding(
+      String text, List<TableName> tables, EmbeddedCluster cluster) {
+    Callable<List<Path>> search =
+        () -> {
+          List<Path> found = new ArrayList<>();
+          Path root = CommonFSUtils.getRootDir(cluster.configuration());
+          for (TableName table : tables) {
+            var files =
+                cluster.fileSystem().listFiles(CommonFSUtils.getTableDir(root, table), true);
+            while (files.hasNext()) {
+              Path file = files.next().getPath();
+              try (InputStream in = cluster.fileSystem().open(file)) {
+                if (new String(in.readAllBytes(), ISO_8859_1).contains(text)) {
+                  found.add(file.getParent());
+                }
+              }
+            }
+          }
+          return found;
+        };
+    return Await.await("a search that no compaction disturbs")
+        .ignoreExceptionsInstanceOf(FileNotFoundException.class)
+        .until(search, found -> true);
   }
 
   private static Reader reader(String user, String... trusted) throws Exception {

@@ -78,7 +78,8 @@ class KerberosIT {
       assertThat(reader.assertLearnsWhatItsScanShows()).isPositive();
       reader.assertShutOutOf(tables.indexTable(staff.name, "pay_global"));
     }
-    Reader.assertDenied(() -> new Reader(users, "stranger", staff).explain(Query.where("pay > ''")));
+    Reader.assertDenied(
+        () -> new Reader(users, "stranger", staff).explain(Query.where("pay > ''")));
   }
 
   private static Map<String, String> settings(String realm, File keys) {

@@ -244,7 +244,11 @@ final class Reader {
         ? trusted.size() == Staff.FAMILIES.length
         : entries.index().key().stream()
             .map(KeyPart::field)
-            .map(field -> List.of(Bytes.toString(field.family()), Bytes.toString(field.family()) + ":" + field.name()))
+            .map(
+                field ->
+                    List.of(
+                        Bytes.toString(field.family()),
+                        Bytes.toString(field.family()) + ":" + field.name()))
             .allMatch(names -> names.stream().anyMatch(trusted::contains));
   }
 

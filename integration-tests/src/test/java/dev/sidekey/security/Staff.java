@@ -29,6 +29,9 @@ final class Staff {
   /** Starts each value of {@code priv:pay}. */
   static final String SECRET = "confidential-";
 
+  /** Starts each value of {@code pub:age} that does not decode. */
+  static final String NO_AGE = "ageless-";
+
   private static final String FIELDS =
       """
       fields:
@@ -53,7 +56,7 @@ final class Staff {
       """;
 
   final TableName name = Tables.uniqueName("staff");
-  final Random random = new Random(5);
+  private final Random random = new Random(5);
   private final Tables tables;
 
   /**
@@ -90,7 +93,8 @@ final class Staff {
     List<Put> puts = new ArrayList<>();
     for (int row = 0; row < ROWS; row++) {
       add(puts, row, "pub", "city", "city" + random.nextInt(3));
-      add(puts, row, "pub", "age", row % 50 == 7 ? "unknown" : "" + (20 + random.nextInt(10)));
+      String age = row % 10 == 7 ? NO_AGE + random.nextInt() : "" + (20 + random.nextInt(10));
+      add(puts, row, "pub", "age", age);
       add(puts, row, "priv", "pay", SECRET + random.nextInt(4));
       add(puts, row, "hist", "grade", "g" + random.nextInt(3));
       add(puts, row, "tag", "t" + random.nextInt(3), "");
@@ -126,8 +130,7 @@ final class Staff {
 
   private void add(List<Put> puts, int row, String family, String qualifier, String value) {
     if (random.nextInt(5) > 0) {
-      puts.add(
-          new Put(row(row)).addColumn(toBytes(family), toBytes(qualifier), toBytes(value)));
+      puts.add(new Put(row(row)).addColumn(toBytes(family), toBytes(qualifier), toBytes(value)));
     }
   }
 }

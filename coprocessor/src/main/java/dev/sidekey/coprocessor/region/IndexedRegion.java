@@ -65,7 +65,9 @@ public final class IndexedRegion {
     writes = new WritePath(live);
     mender = new Mender(live, workers.refresh, table.trouble);
     verifier = new Verifier(live, table.server.cluster, workers.verify, table.trouble);
-    requests = new Requests(live, table.leases, table.server.globalEntries, mender, verifier, table.trouble);
+    requests =
+        new Requests(
+            live, table.leases, table.server.globalEntries, mender, verifier, table.trouble);
     Builder builder = new Builder(live, table.throttle, arguments.buildRate(table.trouble));
     build = job(workers.build, builder::run, "building");
     upkeep =

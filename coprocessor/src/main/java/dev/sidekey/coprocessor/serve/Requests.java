@@ -49,7 +49,12 @@ public final class Requests {
   private final Trouble trouble;
 
   public Requests(
-      LiveIndexes live, Leases leases, GlobalEntries global, Mender mender, Verifier verifier, Trouble trouble) {
+      LiveIndexes live,
+      Leases leases,
+      GlobalEntries global,
+      Mender mender,
+      Verifier verifier,
+      Trouble trouble) {
     this.live = live;
     this.leases = leases;
     this.global = global;
