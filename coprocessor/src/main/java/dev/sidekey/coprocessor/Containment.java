@@ -1,9 +1,10 @@
 package dev.sidekey.coprocessor;
 
 import dev.sidekey.coprocessor.access.Guard;
-import dev.sidekey.coprocessor.region.IndexedRegion;
+import dev.sidekey.coprocessor.region.WatchedRegion;
 import dev.sidekey.coprocessor.work.Trouble;
 import java.io.IOException;
+import java.util.function.Function;
 import org.apache.hadoop.hbase.CoprocessorEnvironment;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Stands between HBase and a region's indexing, and lets nothing through but a stock IOException.
  * On anything else HBase aborts the server, and reports a write that it never indexed as done.
  */
-final class Containment {
+final class Containment<R extends WatchedRegion> {
   interface Step {
     void run() throws IOException;
   }
@@ -22,12 +23,17 @@ final class Containment {
     T run() throws IOException;
   }
 
+  private final Function<RegionCoprocessorEnvironment, R> open;
   private @Nullable RegionCoprocessorEnvironment env;
   private boolean primary;
   private boolean opened;
   private boolean closed;
-  private volatile @Nullable IndexedRegion region;
+  private volatile @Nullable R region;
   private volatile Trouble trouble = new Trouble("a region that is opening");
+
+  Containment(Function<RegionCoprocessorEnvironment, R> open) {
+    this.open = open;
+  }
 
   synchronized void start(CoprocessorEnvironment<?> environment) {
     if (environment instanceof RegionCoprocessorEnvironment) {
@@ -49,13 +55,13 @@ final class Containment {
   }
 
   /** The region's indexing. If starting it failed at open, every use tries again. */
-  IndexedRegion region() throws IOException {
-    IndexedRegion running = region;
+  R region() throws IOException {
+    R running = region;
     return running != null ? running : startRegion();
   }
 
   /** Null while the region replays its WAL, and on a secondary replica. */
-  @Nullable IndexedRegion regionIfRunning() {
+  @Nullable R regionIfRunning() {
     return region;
   }
 
@@ -92,7 +98,7 @@ final class Containment {
   }
 
   void close(boolean clean) throws IOException {
-    IndexedRegion running;
+    R running;
     synchronized (this) {
       running = closed ? null : region;
       closed = true;
@@ -102,13 +108,13 @@ final class Containment {
     }
   }
 
-  private synchronized IndexedRegion startRegion() throws IOException {
-    IndexedRegion running = region;
+  private synchronized R startRegion() throws IOException {
+    R running = region;
     if (running == null) {
       if (env == null || !primary || !opened || closed) {
         throw new IOException("Sidekey is not running on this replica of the region");
       }
-      running = IndexedRegion.open(env);
+      running = open.apply(env);
       running.trouble().inherit(trouble);
       trouble = running.trouble();
       region = running;

@@ -7,10 +7,10 @@ import dev.sidekey.coprocessor.region.IndexedRegion;
 import dev.sidekey.format.Calls;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CoprocessorEnvironment;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
@@ -20,9 +20,7 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
-import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
-import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 import org.apache.hadoop.hbase.regionserver.FlushLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.InternalScanner;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
@@ -38,42 +36,15 @@ import org.apache.hadoop.hbase.wal.WALKey;
 import org.jspecify.annotations.Nullable;
 
 /** The coprocessor that an operator sets on a data table. HBase makes one for each region. */
-public final class IndexObserver implements RegionCoprocessor, RegionObserver {
-  private final Containment sidekey = new Containment();
-
-  @Override
-  public Optional<RegionObserver> getRegionObserver() {
-    return Optional.of(this);
-  }
-
-  // Opening and closing
-
-  @Override
-  @SuppressWarnings("rawtypes") // As HBase declares it.
-  public void start(CoprocessorEnvironment env) {
-    sidekey.tolerate("start", () -> sidekey.start(env));
+public final class IndexObserver extends TenureObserver<IndexedRegion> {
+  public IndexObserver() {
+    super(IndexedRegion::open);
   }
 
   @Override
   public void postOpen(ObserverContext<RegionCoprocessorEnvironment> c) {
     sidekey.tolerate("postOpen", () -> FamilyVeil.drawOver(c.getEnvironment()));
-    sidekey.tolerate("postOpen", sidekey::open);
-  }
-
-  @Override
-  public void preClose(ObserverContext<RegionCoprocessorEnvironment> c, boolean aborting) {
-    ifRunning("preClose", region -> region.files().list());
-  }
-
-  @Override
-  public void postClose(ObserverContext<RegionCoprocessorEnvironment> c, boolean aborting) {
-    sidekey.tolerate("postClose", () -> sidekey.close(!aborting));
-  }
-
-  @Override
-  @SuppressWarnings("rawtypes") // As HBase declares it.
-  public void stop(CoprocessorEnvironment env) {
-    sidekey.tolerate("stop", () -> sidekey.close(false));
+    super.postOpen(c);
   }
 
   // Writes
@@ -155,6 +126,38 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
     ifRunning("postBatchMutateIndispensably", region -> region.writes().finish());
   }
 
+  // Bulk loads
+
+  @Override
+  public void preBulkLoadHFile(
+      ObserverContext<RegionCoprocessorEnvironment> c, List<Pair<byte[], String>> files)
+      throws IOException {
+    sidekey.fail(
+        "preBulkLoadHFile",
+        () -> {
+          sidekey.region().requireAdmitted();
+          sidekey
+              .region()
+              .bulkLoads()
+              .begin(files.stream().map(Pair::getFirst).collect(Collectors.toList()));
+        });
+  }
+
+  @Override
+  public void preCommitStoreFile(
+      ObserverContext<RegionCoprocessorEnvironment> c, byte[] family, List<Pair<Path, Path>> files)
+      throws IOException {
+    sidekey.fail("preCommitStoreFile", () -> sidekey.region().bulkLoads().beforeCommit(files));
+  }
+
+  @Override
+  public void postBulkLoadHFile(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      List<Pair<byte[], String>> files,
+      Map<byte[], List<Path>> loaded) {
+    ifRunning("postBulkLoadHFile", region -> region.bulkLoads().end());
+  }
+
   // Reads
 
   @Override
@@ -218,32 +221,6 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
   }
 
   @Override
-  public void postFlush(
-      ObserverContext<RegionCoprocessorEnvironment> c,
-      Store store,
-      StoreFile file,
-      FlushLifeCycleTracker tracker) {
-    ifRunning("postFlush", region -> region.files().announce(file));
-  }
-
-  @Override
-  public void preCompactSelection(
-      ObserverContext<RegionCoprocessorEnvironment> c,
-      Store store,
-      List<? extends StoreFile> candidates,
-      CompactionLifeCycleTracker tracker)
-      throws IOException {
-    sidekey.fail(
-        "preCompactSelection",
-        () -> {
-          if (!sidekey.region().isAdmitted()) {
-            candidates.clear();
-            c.bypass();
-          }
-        });
-  }
-
-  @Override
   public void preCompactScannerOpen(
       ObserverContext<RegionCoprocessorEnvironment> c,
       Store store,
@@ -273,16 +250,6 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
         });
   }
 
-  @Override
-  public void postCompact(
-      ObserverContext<RegionCoprocessorEnvironment> c,
-      Store store,
-      StoreFile file,
-      CompactionLifeCycleTracker tracker,
-      CompactionRequest request) {
-    ifRunning("postCompact", region -> region.files().announce(file));
-  }
-
   private void receive(String hook, Mutation operation) throws IOException {
     sidekey.fail(
         hook,
@@ -305,12 +272,5 @@ public final class IndexObserver implements RegionCoprocessor, RegionObserver {
     return region != null && HiddenFamily.is(store)
         ? region.shed(scanner, allFilesThrough)
         : scanner;
-  }
-
-  private void ifRunning(String hook, Consumer<IndexedRegion> step) {
-    IndexedRegion region = sidekey.regionIfRunning();
-    if (region != null) {
-      sidekey.tolerate(hook, () -> step.accept(region));
-    }
   }
 }

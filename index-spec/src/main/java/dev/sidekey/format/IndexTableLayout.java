@@ -36,6 +36,14 @@ public final class IndexTableLayout {
             data.getQualifierAsString(), index.replaceAll("[^A-Za-z0-9_-]", "_"), instance));
   }
 
+  /** The instance that a table was named for; 0 if it has been copied under another name. */
+  public static int instanceOf(TableName table) {
+    String name = table.getQualifierAsString();
+    return name.matches(".*\\.[0-7][0-9a-f]{7}")
+        ? Integer.parseInt(name.substring(name.length() - 8), 16)
+        : 0;
+  }
+
   public static byte[] row(byte[] key) {
     return key.length <= MAX_ROW_BYTES ? key : Arrays.copyOf(key, MAX_ROW_BYTES);
   }

@@ -27,9 +27,7 @@ public final class DroppingScanner implements InternalScanner, Shipper {
 
   @Override
   public void shipped() throws IOException {
-    if (scanner instanceof Shipper) {
-      ((Shipper) scanner).shipped();
-    }
+    Blocks.release(scanner);
   }
 
   @Override

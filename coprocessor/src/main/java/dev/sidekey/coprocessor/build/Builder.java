@@ -151,8 +151,9 @@ public final class Builder {
           tenure -> {
             for (int i = 0; i < tenure.getClaimsCount(); i++) {
               Claim claim = tenure.getClaims(i);
-              List<Span> spans = progress.get(live.find(claim.getInstance()));
-              if (spans != null) {
+              LiveIndex index = live.find(claim.getInstance());
+              List<Span> spans = progress.get(index);
+              if (spans != null && index != null && index.epoch == tenure.getEpoch()) {
                 tenure.setClaims(i, claim.toBuilder().clearSpans().addAllSpans(spans));
               }
             }

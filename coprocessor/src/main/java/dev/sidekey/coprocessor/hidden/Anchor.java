@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.hidden;
 
+import dev.sidekey.coprocessor.adapter.Blocks;
 import dev.sidekey.coprocessor.adapter.CellSieve;
 import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.ByteRange;
@@ -45,7 +46,7 @@ public final class Anchor {
     try (RegionScanner scanner = region.getScanner(scan)) {
       List<Cell> cells = new ArrayList<>();
       for (boolean more = true; more; cells.clear()) {
-        more = scanner.nextRaw(cells);
+        more = scanner.next(cells);
         if (!cells.isEmpty()) {
           others.add(new Anchor(region, CellUtil.cloneRow(cells.get(0))));
         }
@@ -108,12 +109,13 @@ public final class Anchor {
     try (RegionScanner scanner = region.getScanner(scan.setIsolationLevel(isolation))) {
       List<Cell> cells = new ArrayList<>();
       for (boolean more = true; more; cells.clear()) {
-        more = scanner.nextRaw(cells);
+        more = scanner.next(cells);
         for (Cell cell : cells) {
           if (!visitor.visit(cell)) {
             return;
           }
         }
+        Blocks.release(scanner);
       }
     }
   }

@@ -8,6 +8,7 @@ import dev.sidekey.format.proto.Catalog;
 import dev.sidekey.format.proto.Tenure;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
@@ -19,16 +20,24 @@ import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.RowMutations;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One table's row of the ledger. Every change is a compare-and-set. */
 public final class Ledger {
+  private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+  private static final long FAILING_MILLIS = 10_000;
   private static final long DEADLINE_MILLIS = 3_000;
   private static final int CATALOG_ATTEMPTS = 10;
 
   private final ClusterAccess cluster;
   private final byte[] row;
+  private volatile @Nullable Long failedAt;
 
   public Ledger(ClusterAccess cluster, TableName table) {
     this.cluster = cluster;
@@ -70,6 +79,38 @@ public final class Ledger {
     throw new IOException("the catalog keeps changing");
   }
 
+  /** Retires an instance that may be wrong, for the steward to replace. */
+  public void distrust(int instance, String reason) throws IOException {
+    LOG.warn("Sidekey will rebuild an index of {}: {}", Bytes.toString(row), reason);
+    changeCatalog(
+        catalog -> Catalogs.change(catalog, instance, it -> Catalogs.distrusted(it, reason)));
+  }
+
+  /** The text that any table has accepted under a path, or null. */
+  public @Nullable String findSpec(String path) throws IOException {
+    Scan catalogs = new Scan().addColumn(LedgerLayout.FAMILY, LedgerLayout.CATALOG);
+    try (ResultScanner rows = table().getScanner(catalogs)) {
+      for (Result found = rows.next(); found != null; found = rows.next()) {
+        Catalog catalog = Catalog.parseFrom(found.value());
+        if (catalog.getSpecPath().equals(path)) {
+          return catalog.getSpec();
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Deletes the whole row, for a table whose name will not be used again. */
+  public void delete() throws IOException {
+    await(table().delete(new Delete(row)));
+  }
+
+  /** Whether the latest call has just failed. */
+  public boolean isFailing() {
+    Long since = failedAt;
+    return since != null && Futures.millisSince(since) < FAILING_MILLIS;
+  }
+
   /** False if the region's record is not the expected one. Null stands for none. */
   public boolean replaceTenure(String region, @Nullable Tenure expected, @Nullable Tenure next)
       throws IOException {
@@ -97,11 +138,22 @@ public final class Ledger {
     } else {
       check.ifEquals(LedgerLayout.FAMILY, qualifier, expected);
     }
-    return Futures.await(table().checkAndMutate(check.build(both)), DEADLINE_MILLIS).isSuccess();
+    return await(table().checkAndMutate(check.build(both))).isSuccess();
   }
 
   private Result get(Get get) throws IOException {
-    return Futures.await(table().get(get.setPriority(ClusterAccess.URGENT)), DEADLINE_MILLIS);
+    return await(table().get(get.setPriority(ClusterAccess.URGENT)));
+  }
+
+  private <T> T await(Future<T> call) throws IOException {
+    try {
+      T result = Futures.await(call, DEADLINE_MILLIS);
+      failedAt = null;
+      return result;
+    } catch (IOException e) {
+      failedAt = System.nanoTime();
+      throw e;
+    }
   }
 
   private AsyncTable<?> table() throws IOException {

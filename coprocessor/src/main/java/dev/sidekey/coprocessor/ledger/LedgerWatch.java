@@ -95,6 +95,9 @@ public final class LedgerWatch {
   }
 
   private long poll() throws IOException {
+    if (listeners.isEmpty()) {
+      return Job.IDLE;
+    }
     boolean starting =
         now().catalog().getInstancesList().stream()
             .anyMatch(instance -> instance.getPhase() == Instance.Phase.CREATING);

@@ -6,6 +6,7 @@ import dev.sidekey.entry.Entries;
 import dev.sidekey.entry.RowEntries;
 import dev.sidekey.field.Column;
 import dev.sidekey.field.Field;
+import dev.sidekey.format.Stamps;
 import dev.sidekey.format.proto.Undecodable;
 import dev.sidekey.spec.Index;
 import java.util.ArrayList;
@@ -27,6 +28,9 @@ public final class LiveIndex {
   public final Entries entries;
   public final Index index;
 
+  /** The epoch that it was started in. A later one has its own spans, and its own object. */
+  public final long epoch;
+
   /** The fixed columns that its entries depend on. */
   public final List<Column> columns = new ArrayList<>();
 
@@ -47,6 +51,7 @@ public final class LiveIndex {
   public LiveIndex(ServerIndex shared, Anchor anchor, StampClock clock, Undecodable inherited) {
     this.shared = shared;
     id = shared.id;
+    epoch = Stamps.epochOf(clock.stamp());
     entries = shared.entries;
     index = entries.index();
     for (Field field : index.fields()) {

@@ -2,7 +2,7 @@ package dev.sidekey.coprocessor.region;
 
 import dev.sidekey.coprocessor.adapter.CurrentCall;
 import dev.sidekey.coprocessor.ledger.LedgerView;
-import dev.sidekey.coprocessor.trust.RegionTenure;
+import dev.sidekey.coprocessor.trust.Heir;
 import dev.sidekey.coprocessor.work.Futures;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.Format;
@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether a region that has just opened may serve clients yet. */
 final class Admission {
-  private final RegionTenure tenure;
+  private final Heir heir;
   private final Trouble trouble;
   private final boolean guarded;
   private final long openedAt = System.nanoTime();
   private volatile @Nullable LedgerView view;
 
-  Admission(RegionTenure tenure, Trouble trouble, boolean guarded) {
-    this.tenure = tenure;
+  Admission(Heir heir, Trouble trouble, boolean guarded) {
+    this.heir = heir;
     this.trouble = trouble;
     this.guarded = guarded;
   }
@@ -39,7 +39,7 @@ final class Admission {
       // A cause can quote keys, and any user gets this far.
       String cause = guarded && !CurrentCall.isSuperusers() ? "" : trouble.last();
       throw new RegionTooBusyException(
-          tenure.leaseMillisLeft() > 0
+          heir.leaseMillisLeft() > 0
               ? "Sidekey is withdrawing indexes that no longer match this table; try again shortly"
               : "Sidekey has yet to read the table sidekey:ledger for this region"
                   + (cause.isEmpty() ? "" : "; last error: " + cause));
@@ -52,7 +52,7 @@ final class Admission {
    */
   void requireReadable() throws IOException {
     if (view == null
-        && (tenure.leaseMillisLeft() > 0 || Futures.millisSince(openedAt) <= Format.LEASE_MILLIS)) {
+        && (heir.leaseMillisLeft() > 0 || Futures.millisSince(openedAt) <= Format.LEASE_MILLIS)) {
       requireAdmitted();
     }
   }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Map;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments in a table's coprocessor attribute. */
 final class Arguments {
@@ -13,6 +14,7 @@ final class Arguments {
   private static final long DEFAULT_BUILD_RATE = 250_000;
 
   private final Map<String, String> values;
+  private @Nullable String jarPath;
 
   Arguments(TableDescriptor table) {
     Map<String, String> found = Collections.emptyMap();
@@ -20,9 +22,15 @@ final class Arguments {
       if (coprocessor.getProperties().containsKey(Format.SPEC_ARGUMENT)
           && (found.isEmpty() || coprocessor.getClassName().equals(Format.OBSERVER_CLASS))) {
         found = coprocessor.getProperties();
+        jarPath = coprocessor.getJarPath().orElse(null);
       }
     }
     values = found;
+  }
+
+  /** Null if the jar is on the servers' class path. */
+  @Nullable String jarPath() {
+    return jarPath;
   }
 
   /** Empty if there is none. */

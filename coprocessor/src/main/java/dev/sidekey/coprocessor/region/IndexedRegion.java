@@ -3,11 +3,13 @@ package dev.sidekey.coprocessor.region;
 import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.DroppingScanner;
 import dev.sidekey.coprocessor.build.Builder;
+import dev.sidekey.coprocessor.build.BulkLoads;
 import dev.sidekey.coprocessor.build.Mender;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.live.LiveIndexes;
 import dev.sidekey.coprocessor.serve.Requests;
 import dev.sidekey.coprocessor.steward.Steward;
+import dev.sidekey.coprocessor.trust.Heir;
 import dev.sidekey.coprocessor.trust.RegionTenure;
 import dev.sidekey.coprocessor.trust.StoreFiles;
 import dev.sidekey.coprocessor.verify.Verifier;
@@ -26,7 +28,7 @@ import org.apache.hadoop.hbase.regionserver.InternalScanner;
 import org.apache.hadoop.hbase.regionserver.Region;
 
 /** All that Sidekey runs for one open primary region, put together. */
-public final class IndexedRegion {
+public final class IndexedRegion implements WatchedRegion {
   private final Region region;
   private final TableRuntime table;
   private final StoreFiles files;
@@ -36,19 +38,14 @@ public final class IndexedRegion {
   private final WritePath writes;
   private final Mender mender;
   private final Verifier verifier;
+  private final BulkLoads bulkLoads;
   private final Requests requests;
   private final Job build;
   private final List<Job> listeners = new ArrayList<>();
 
   /** Starts the region's background work. Waits for nothing, so the region always opens. */
   public static IndexedRegion open(RegionCoprocessorEnvironment env) {
-    TableRuntime table = ServerRuntime.join(env);
-    try {
-      return new IndexedRegion(env, table);
-    } catch (RuntimeException | Error e) {
-      ServerRuntime.leave(table);
-      throw e;
-    }
+    return ServerRuntime.join(env, table -> new IndexedRegion(env, table));
   }
 
   private IndexedRegion(RegionCoprocessorEnvironment env, TableRuntime table) {
@@ -61,7 +58,8 @@ public final class IndexedRegion {
 
     files = new StoreFiles(region);
     live = new LiveIndexes(region, new RegionTenure(region.getRegionInfo(), table.watch, files));
-    admission = new Admission(live.tenure, table.trouble, Guard.isOn(region));
+    Heir heir = new Heir(live.tenure, table.watch);
+    admission = new Admission(heir, table.trouble, Guard.isOn(region));
     writes = new WritePath(live);
     mender = new Mender(live, workers.refresh, table.trouble);
     verifier = new Verifier(live, table.server.cluster, workers.verify, table.trouble);
@@ -73,15 +71,24 @@ public final class IndexedRegion {
     upkeep =
         new Upkeep(
             live,
+            heir,
             table,
             admission,
             () -> region.equals(env.getOnlineRegions().getRegion(name)),
             build::wake);
 
-    listeners.add(job(workers.ledger, upkeep::run, "following the ledger"));
+    Job follow = job(workers.ledger, upkeep::run, "following the ledger");
+    bulkLoads = new BulkLoads(live, writes, follow::wake, workers.refresh, table.trouble);
+
+    listeners.add(follow);
     if (live.rows.start().length == 0) {
       Steward steward =
-          new Steward(descriptor, arguments.specPath(), table.watch, table.server.cluster);
+          new Steward(
+              descriptor,
+              arguments.specPath(),
+              arguments.jarPath(),
+              table.watch,
+              table.server.cluster);
       listeners.add(job(workers.steward, steward::run, "setting up indexes"));
     }
     for (Job listener : listeners) {
@@ -98,17 +105,21 @@ public final class IndexedRegion {
     return requests;
   }
 
+  public BulkLoads bulkLoads() {
+    return bulkLoads;
+  }
+
+  @Override
   public StoreFiles files() {
     return files;
   }
 
+  @Override
   public Trouble trouble() {
     return table.trouble;
   }
 
-  /**
-   * Until then the region's files are evidence of where it came from, and must not be compacted.
-   */
+  @Override
   public boolean isAdmitted() {
     return admission.view() != null;
   }
@@ -143,7 +154,7 @@ public final class IndexedRegion {
         });
   }
 
-  /** Ends all the region's work. After a clean close, records how its files were left. */
+  @Override
   public void close(boolean clean) throws IOException {
     try {
       for (Job listener : listeners) {
@@ -153,6 +164,7 @@ public final class IndexedRegion {
       build.stop();
       mender.stop();
       verifier.stop();
+      bulkLoads.stop();
       if (clean) {
         live.tenure.seal(live::addCounts);
       }

@@ -5,6 +5,7 @@ import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Workers;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -31,8 +32,18 @@ final class ServerRuntime {
     globalEntries = new GlobalEntries(cluster);
   }
 
-  /** Each call must be matched by one {@link #leave}. */
-  static synchronized TableRuntime join(RegionCoprocessorEnvironment env) {
+  /** Starts a region's work, which must later {@link #leave}. */
+  static <R> R join(RegionCoprocessorEnvironment env, Function<TableRuntime, R> start) {
+    TableRuntime table = join(env);
+    try {
+      return start.apply(table);
+    } catch (RuntimeException | Error e) {
+      leave(table);
+      throw e;
+    }
+  }
+
+  private static synchronized TableRuntime join(RegionCoprocessorEnvironment env) {
     TableName table = env.getRegionInfo().getTable();
     ServerRuntime runtime =
         RUNNING.computeIfAbsent(env.getServerName(), it -> new ServerRuntime(env));

@@ -4,6 +4,7 @@ import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.trust.Heir;
 import dev.sidekey.coprocessor.trust.RegionTenure;
 import dev.sidekey.coprocessor.work.Job;
 import dev.sidekey.format.AnchorLayout;
@@ -18,8 +19,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.regionserver.Region;
-import org.apache.hadoop.hbase.regionserver.Store;
-import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
 
 /** Keeps a region in step with the ledger: admits it, and starts and stops its instances. */
 final class Upkeep {
@@ -28,6 +27,7 @@ final class Upkeep {
   private final LiveIndexes live;
   private final Region region;
   private final RegionTenure tenure;
+  private final Heir heir;
   private final TableRuntime table;
   private final Admission admission;
   private final BooleanSupplier online;
@@ -44,11 +44,13 @@ final class Upkeep {
 
   Upkeep(
       LiveIndexes live,
+      Heir heir,
       TableRuntime table,
       Admission admission,
       BooleanSupplier online,
       Runnable build) {
     this.live = live;
+    this.heir = heir;
     this.table = table;
     this.admission = admission;
     this.online = online;
@@ -62,10 +64,10 @@ final class Upkeep {
   long run() throws IOException {
     LedgerView view = tenure.look();
     if (view.ledgerExists() && tenure.recorded() == null && !takeOver(view)) {
-      return Math.max(ONLINE_POLL_MILLIS, tenure.leaseMillisLeft());
+      return Math.max(ONLINE_POLL_MILLIS, heir.leaseMillisLeft());
     }
     if (view.ledgerExists()) {
-      tenure.follow(view, canMaintain(view));
+      heir.follow(view, canMaintain(view));
     }
     maintain(view);
     admission.admit(view);
@@ -75,11 +77,14 @@ final class Upkeep {
     }
     build.run();
     if (!settledIn) {
-      settleIn();
+      Compactions.resume(region);
+      if (!region.isReadOnly()) {
+        mark();
+      }
       settledIn = true;
     }
     if (hasGarbage && hasHiddenFamily) {
-      compact(region.getStore(AnchorLayout.FAMILY), true);
+      Compactions.request(region, region.getStore(AnchorLayout.FAMILY), true);
       hasGarbage = false;
     }
     return Job.IDLE;
@@ -99,7 +104,7 @@ final class Upkeep {
       mark();
     }
     List<Holding> earlier = view.holdings(live.rows);
-    if (!tenure.takeOver(view, canMaintain(view))) {
+    if (!heir.takeOver(view, canMaintain(view))) {
       return false;
     }
     // After a split or merge, the hidden family has entries of other rows or in other anchors.
@@ -170,32 +175,9 @@ final class Upkeep {
     }
   }
 
-  /** Asks again for the compactions that were put off while the region was not admitted. */
-  private void settleIn() throws IOException {
-    for (Store store : region.getStores()) {
-      if (store.hasReferences() || store.needsCompaction()) {
-        compact(store, false);
-      }
-    }
-    if (!region.isReadOnly()) {
-      mark();
-    }
-  }
-
   private void mark() throws IOException {
     if (hasHiddenFamily && live.anchor.isInRegion()) {
       live.anchor.mark();
-    }
-  }
-
-  private void compact(Store store, boolean major) throws IOException {
-    if (region.getTableDescriptor().isCompactionEnabled()) {
-      region.requestCompaction(
-          store.getColumnFamilyDescriptor().getName(),
-          "Sidekey",
-          Store.NO_PRIORITY,
-          major,
-          CompactionLifeCycleTracker.DUMMY);
     }
   }
 }

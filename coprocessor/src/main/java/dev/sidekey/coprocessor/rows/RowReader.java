@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.rows;
 
+import dev.sidekey.coprocessor.adapter.Blocks;
 import dev.sidekey.coprocessor.adapter.ReadPoints;
 import dev.sidekey.coprocessor.adapter.ServerClock;
 import dev.sidekey.coprocessor.live.Families;
@@ -22,6 +23,7 @@ import org.apache.hadoop.hbase.client.IsolationLevel;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a region's rows raw, tombstones and all, as far as a footprint needs them. */
@@ -49,13 +51,6 @@ public final class RowReader {
     return versions;
   }
 
-  /** A row as it was at a read point, which an open scanner must be keeping. */
-  public RowHistory readAt(byte[] row, Footprint footprint, long readPoint) throws IOException {
-    Scan scan = rowScan(row, footprint, NO_WRITE);
-    ReadPoints.set(scan, readPoint);
-    return history(row, read(scan));
-  }
-
   /** The rows of a range, as they are now. */
   public Rows scan(ByteRange range, Footprint footprint) throws IOException {
     Scan scan = rawScan(footprint, NO_WRITE).withStartRow(range.start()).withStopRow(range.end());
@@ -74,6 +69,7 @@ public final class RowReader {
     private final List<Cell> cells = new ArrayList<>();
     private boolean more = true;
     private long bytes;
+    private @Nullable RowHistory ahead;
 
     private Rows(@Nullable RegionScanner scanner, Footprint footprint) {
       this.scanner = scanner;
@@ -84,9 +80,10 @@ public final class RowReader {
     public @Nullable RowHistory next() throws IOException {
       cells.clear();
       while (scanner != null && more && cells.isEmpty()) {
-        more = scanner.nextRaw(cells);
+        // Unlike nextRaw, this fails once the region closes, and so never seems to end early.
+        more = scanner.next(cells);
       }
-      if (cells.isEmpty()) {
+      if (scanner == null || cells.isEmpty()) {
         return null;
       }
       for (Cell cell : cells) {
@@ -94,8 +91,22 @@ public final class RowReader {
       }
       byte[] row = CellUtil.cloneRow(cells.get(0));
       List<Version> versions = copy(cells);
+      Blocks.release(scanner);
       addOverwritten(row, footprint, versions);
       return history(row, versions);
+    }
+
+    /** A row beyond all that were asked for before, or null if it has no cells in the footprint. */
+    public @Nullable RowHistory skipTo(byte[] row) throws IOException {
+      RowHistory found = ahead;
+      if (found == null || Bytes.compareTo(found.row(), row) < 0) {
+        if (scanner != null && more) {
+          scanner.reseek(row);
+        }
+        found = next();
+        ahead = found;
+      }
+      return found != null && Bytes.equals(found.row(), row) ? found : null;
     }
 
     /** The size of the cells read so far. */

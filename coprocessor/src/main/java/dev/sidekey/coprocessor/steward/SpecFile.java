@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.steward;
 
+import dev.sidekey.coprocessor.ledger.Ledger;
 import dev.sidekey.coprocessor.live.Families;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.field.Field;
@@ -27,8 +28,11 @@ final class SpecFile {
   private final TableDescriptor table;
   private final Families families;
   private final Configuration conf;
+  private final Ledger ledger;
 
-  SpecFile(String path, TableDescriptor table, Families families, Configuration conf) {
+  SpecFile(
+      String path, TableDescriptor table, Families families, Configuration conf, Ledger ledger) {
+    this.ledger = ledger;
     this.path = path;
     this.table = table;
     this.families = families;
@@ -46,7 +50,9 @@ final class SpecFile {
     }
     try {
       String known = catalog.getEarlierSpecsMap().get(path);
-      Spec spec = SpecReader.read(path, known != null ? Bytes.toBytes(known) : read());
+      Spec spec =
+          SpecReader.read(
+              path, known != null ? Bytes.toBytes(known) : readOrRecall(inForce == null));
       String misfit = misfit(spec);
       if (misfit != null) {
         return withError(catalog, path + ": " + misfit);
@@ -61,6 +67,13 @@ final class SpecFile {
     } catch (IOException | IllegalArgumentException e) {
       return withError(catalog, "cannot read " + path + ": " + Trouble.describe(e));
     }
+  }
+
+  /** A clone has no catalog, and the file that its original accepted may be long gone. */
+  private byte[] readOrRecall(boolean isNew) throws IOException {
+    String accepted =
+        isNew && table.hasColumnFamily(AnchorLayout.FAMILY) ? ledger.findSpec(path) : null;
+    return accepted != null ? Bytes.toBytes(accepted) : read();
   }
 
   /** Reads one byte more than a spec may have, so that the reader can refuse it. */

@@ -17,9 +17,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a table towards what its descriptor and its operators ask for, one step a run. It keeps
@@ -27,6 +29,9 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
  */
 public final class Steward {
   private static final long ROUND_MILLIS = 1_000;
+
+  /** How often the master is asked whether the index tables are still there. */
+  private static final long CHECK_MILLIS = 3_000;
 
   /** Lets every server see that an instance is retired before its table goes. */
   private static final long DELETE_AFTER_MILLIS = 1_500;
@@ -40,13 +45,20 @@ public final class Steward {
   /** When each instance was first seen as it now is. */
   private final Map<Instance, Long> seenAt = new HashMap<>();
 
+  private long checkedAt = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(CHECK_MILLIS);
+
   public Steward(
-      TableDescriptor descriptor, String specPath, LedgerWatch watch, ClusterAccess cluster) {
+      TableDescriptor descriptor,
+      String specPath,
+      @Nullable String jarPath,
+      LedgerWatch watch,
+      ClusterAccess cluster) {
     this.watch = watch;
     table = descriptor.getTableName();
     families = new Families(descriptor);
-    tables = new Tables(cluster, descriptor, families);
-    specFile = new SpecFile(specPath, descriptor, families, cluster.configuration());
+    tables = new Tables(cluster, descriptor, families, jarPath);
+    specFile =
+        new SpecFile(specPath, descriptor, families, cluster.configuration(), watch.ledger());
   }
 
   /** One run of the job. */
@@ -68,10 +80,12 @@ public final class Steward {
       return 0;
     }
     seenAt.keySet().retainAll(view.catalog().getInstancesList());
+    boolean checking = Futures.millisSince(checkedAt) >= CHECK_MILLIS;
+    checkedAt = checking ? System.nanoTime() : checkedAt;
     IOException failure = null;
     for (Instance instance : view.catalog().getInstancesList()) {
       try {
-        tend(instance, view, succession);
+        tend(instance, view, succession, checking);
       } catch (IOException e) {
         failure = e;
       }
@@ -83,7 +97,8 @@ public final class Steward {
     return ROUND_MILLIS;
   }
 
-  private void tend(Instance instance, LedgerView view, Succession succession) throws IOException {
+  private void tend(Instance instance, LedgerView view, Succession succession, boolean checking)
+      throws IOException {
     long age = Futures.millisSince(seenAt.computeIfAbsent(instance, it -> System.nanoTime()));
     TableName indexTable =
         instance.getTable().isEmpty() ? null : TableName.valueOf(instance.getTable());
@@ -100,7 +115,11 @@ public final class Steward {
         }
         break;
       case RETIRED:
-        if (age > DELETE_AFTER_MILLIS && succession.isDisposable(instance)) {
+        if (!succession.isDisposable(instance)) {
+          if (indexTable != null && checking) {
+            tables.keepUp(indexTable);
+          }
+        } else if (age > DELETE_AFTER_MILLIS) {
           if (indexTable != null) {
             tables.delete(indexTable);
           }
@@ -109,8 +128,8 @@ public final class Steward {
         }
         break;
       default:
-        if (indexTable != null && age > ROUND_MILLIS && !tables.exists(indexTable)) {
-          change(instance, it -> Catalogs.distrusted(it, "its table was deleted"));
+        if (indexTable != null && checking && !tables.keepUp(indexTable)) {
+          watch.ledger().distrust(instance.getId(), "its table was deleted");
         }
     }
   }

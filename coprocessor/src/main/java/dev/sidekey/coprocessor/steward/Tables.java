@@ -2,6 +2,7 @@ package dev.sidekey.coprocessor.steward;
 
 import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.hidden.HiddenFamily;
+import dev.sidekey.coprocessor.ledger.Ledger;
 import dev.sidekey.coprocessor.live.Families;
 import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Futures;
@@ -22,6 +23,8 @@ import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the steward asks of the master. Each step can be repeated, also by two stewards at once. */
 final class Tables {
+  private static final String INDEX_TABLE_OBSERVER = "dev.sidekey.coprocessor.IndexTableObserver";
   private static final long DEADLINE_MILLIS = 120_000;
 
   /** Opens before the data regions that wait for it, when a whole cluster starts. */
@@ -37,8 +41,10 @@ final class Tables {
   private final ClusterAccess cluster;
   private final TableDescriptor data;
   private final Families families;
+  private final @Nullable String jarPath;
 
-  Tables(ClusterAccess cluster, TableDescriptor data, Families families) {
+  Tables(ClusterAccess cluster, TableDescriptor data, Families families, @Nullable String jarPath) {
+    this.jarPath = jarPath;
     this.cluster = cluster;
     this.data = data;
     this.families = families;
@@ -92,6 +98,9 @@ final class Tables {
     TableDescriptor table =
         table(name, family)
             .setSplitEnabled(!secret)
+            .setCoprocessor(observer())
+            // A jar that someone deletes must not abort the servers.
+            .setValue("hbase.coprocessor.abortonerror", "false")
             .setValue(IndexTableLayout.DATA_TABLE, data.getTableName().getNameAsString())
             .setValue(
                 "hbase.hregion.keyvalue.timestamp.slop.millisecs", Long.toString(Long.MAX_VALUE))
@@ -106,15 +115,39 @@ final class Tables {
         splits.length == 0 ? admin.createTable(table) : admin.createTable(table, splits));
   }
 
-  boolean exists(TableName name) throws IOException {
-    return await(cluster.admin().tableExists(name));
+  /** Moves an index table to the data table's jar. False if it is gone, or no longer ours. */
+  boolean keepUp(TableName name) throws IOException {
+    TableDescriptor table;
+    try {
+      table = await(cluster.admin().getDescriptor(name));
+    } catch (TableNotFoundException e) {
+      return false;
+    }
+    for (CoprocessorDescriptor coprocessor : table.getCoprocessorDescriptors()) {
+      if (coprocessor.getClassName().equals(INDEX_TABLE_OBSERVER)) {
+        if (!coprocessor.getJarPath().equals(observer().getJarPath())) {
+          TableDescriptorBuilder upgraded = TableDescriptorBuilder.newBuilder(table);
+          upgraded.removeCoprocessor(INDEX_TABLE_OBSERVER);
+          await(cluster.admin().modifyTable(upgraded.setCoprocessor(observer()).build()));
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private CoprocessorDescriptor observer() {
+    return CoprocessorDescriptorBuilder.newBuilder(INDEX_TABLE_OBSERVER)
+        .setJarPath(jarPath)
+        .build();
   }
 
   void delete(TableName name) throws IOException {
-    if (exists(name)) {
+    if (await(cluster.admin().tableExists(name))) {
       unless(TableNotEnabledException.class, cluster.admin().disableTable(name));
       unless(TableNotFoundException.class, cluster.admin().deleteTable(name));
     }
+    new Ledger(cluster, name).delete();
   }
 
   private static boolean isSound(

@@ -44,7 +44,8 @@ public final class Lineage {
       if (holding.tenure.getRegionId() >= region.getRegionId()) {
         return false;
       }
-      allSealed &= holding.tenure.hasSeal();
+      // Rows that nobody has held had no files.
+      allSealed &= holding.tenure.hasSeal() || holding.tenure.getEpoch() == 0;
       parentsFiles.addAll(holding.tenure.getSeal().getFilesList());
     }
     if (files.getFilesCount() == 0) {

@@ -24,6 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.client.Durability;
@@ -35,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Indexes one region's writes. HBase calls a batch's hooks on one thread, in the order here. */
 public final class WritePath {
+  private static final long GATE_MILLIS = 10_000;
+
   /** What a thread has to carry from one hook to the next. */
   private static final class InFlight {
     final Map<Mutation, List<Cell>> results = new IdentityHashMap<>(2);
@@ -47,6 +52,7 @@ public final class WritePath {
   private final LiveIndexes live;
   private final RowReader reader;
   private final RowLocks rowLocks = new RowLocks();
+  private final ReentrantReadWriteLock gate = new ReentrantReadWriteLock();
   private final Map<Thread, InFlight> inFlight = new ConcurrentHashMap<>();
 
   public WritePath(LiveIndexes live) {
@@ -95,6 +101,7 @@ public final class WritePath {
     }
 
     long start = System.nanoTime();
+    enter(gate.readLock());
     RowLocks.Held locks = rowLocks.begin();
     write.locks = locks;
     for (RowWrite row : batch.rows()) {
@@ -138,9 +145,31 @@ public final class WritePath {
     if (write != null) {
       if (write.locks != null) {
         write.locks.release();
+        gate.readLock().unlock();
       }
       live.clock.finish(write.begun);
       write.withItems.forEach(index -> index.shared.courier().deliverSoon());
+    }
+  }
+
+  /** Waits for the writes that change entries, and holds off others until this thread resumes. */
+  public void pause() throws IOException {
+    enter(gate.writeLock());
+  }
+
+  public void resume() {
+    if (gate.isWriteLockedByCurrentThread()) {
+      gate.writeLock().unlock();
+    }
+  }
+
+  private static void enter(Lock side) throws IOException {
+    try {
+      if (!side.tryLock(GATE_MILLIS, TimeUnit.MILLISECONDS)) {
+        throw new RegionTooBusyException("Sidekey timed out between a write and a bulk load");
+      }
+    } catch (InterruptedException e) {
+      throw Futures.interrupted();
     }
   }
 
