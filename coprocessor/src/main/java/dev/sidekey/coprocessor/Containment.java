@@ -47,10 +47,10 @@ final class Containment<R extends WatchedRegion> {
     return primary;
   }
 
-  synchronized void open() throws IOException {
+  synchronized void open() {
     opened = true;
     if (primary) {
-      region();
+      tolerate("postOpen", this::region);
     }
   }
 
@@ -88,12 +88,20 @@ final class Containment<R extends WatchedRegion> {
         });
   }
 
-  /** For a hook that comes too late to fail anything. */
+  /** For a hook that comes too late to fail anything. HBase will not repeat it, so this does. */
   void tolerate(String hook, Step step) {
+    if (!succeeds(hook, step)) {
+      succeeds(hook, step);
+    }
+  }
+
+  private boolean succeeds(String hook, Step step) {
     try {
       step.run();
+      return true;
     } catch (Throwable e) {
       trouble.record("running " + hook, e);
+      return false;
     }
   }
 

@@ -34,12 +34,12 @@ abstract class TenureObserver<R extends WatchedRegion>
   @Override
   @SuppressWarnings("rawtypes") // As HBase declares it.
   public void start(CoprocessorEnvironment env) {
-    sidekey.tolerate("start", () -> sidekey.start(env));
+    sidekey.start(env);
   }
 
   @Override
   public void postOpen(ObserverContext<RegionCoprocessorEnvironment> c) {
-    sidekey.tolerate("postOpen", sidekey::open);
+    sidekey.open();
   }
 
   @Override
