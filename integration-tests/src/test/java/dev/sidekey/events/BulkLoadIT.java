@@ -19,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Put;
@@ -27,7 +28,6 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
-import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
@@ -59,8 +59,10 @@ class BulkLoadIT {
               cell(40, D, COLOR, "loaded"),
               cell(40, P, PRICE, "8"),
               cell(900, D, COLOR, "loaded"),
-              new KeyValue(Shop.row(3), D, null, System.currentTimeMillis(), KeyValue.Type.DeleteFamily)));
-      assertThat(shop.scan()).contains("r00001 loaded 101", "r00040 loaded 8", "r00900 loaded null");
+              new KeyValue(
+                  Shop.row(3), D, null, System.currentTimeMillis(), KeyValue.Type.DeleteFamily)));
+      assertThat(shop.scan())
+          .contains("r00001 loaded 101", "r00040 loaded 8", "r00900 loaded null");
       assertThat(loadedRows(shop.table)).containsExactly("r00001", "r00040", "r00900");
       shop.assertRightUntilHealed(List.of());
       tables.awaitDrained(shop.name);
@@ -73,7 +75,8 @@ class BulkLoadIT {
   }
 
   @Test
-  void aLoadBesideWritesLeavesNothingStale(EmbeddedCluster cluster, Tables tables) throws Exception {
+  void aLoadBesideWritesLeavesNothingStale(EmbeddedCluster cluster, Tables tables)
+      throws Exception {
     ExecutorService writer = Executors.newSingleThreadExecutor();
     try (Shop shop = UnseenChangesIT.settled(cluster, tables, "busy_load")) {
       AtomicBoolean stop = new AtomicBoolean();
@@ -119,8 +122,7 @@ class BulkLoadIT {
   void theHiddenFamilyCannotBeLoaded(EmbeddedCluster cluster, Tables tables) throws Exception {
     try (Shop shop = UnseenChangesIT.settled(cluster, tables, "hidden_load")) {
       List<Cell> cells = List.of(cell(1, Bytes.toBytes("_sidekey"), COLOR, "x"));
-      assertThatThrownBy(() -> shop.bulkLoad(cells))
-          .hasStackTraceContaining("belongs to Sidekey");
+      assertThatThrownBy(() -> shop.bulkLoad(cells)).hasStackTraceContaining("belongs to Sidekey");
       shop.assertRight();
     }
   }

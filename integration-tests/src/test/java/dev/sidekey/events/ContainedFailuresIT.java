@@ -143,7 +143,8 @@ class ContainedFailuresIT {
     Executable load = () -> shop.bulkLoad(List.of(Shop.cell(1, D, COLOR, "loaded")));
 
     Map<String, Executable> triggers = new LinkedHashMap<>();
-    for (String hook : List.of("prePut", "preBatchMutate", "preWALAppend", "postBatchMutateIndispensably")) {
+    for (String hook :
+        List.of("prePut", "preBatchMutate", "preWALAppend", "postBatchMutateIndispensably")) {
       triggers.put(hook, put);
     }
     triggers.put("preDelete", () -> shop.table.delete(new Delete(row)));
@@ -160,7 +161,8 @@ class ContainedFailuresIT {
     for (String hook : List.of("preFlushScannerOpen", "preFlush", "postFlush")) {
       triggers.put(hook, flush);
     }
-    for (String hook : List.of("preCompactSelection", "preCompactScannerOpen", "preCompact", "postCompact")) {
+    for (String hook :
+        List.of("preCompactSelection", "preCompactScannerOpen", "preCompact", "postCompact")) {
       triggers.put(hook, compact);
     }
     for (String hook : List.of("preClose", "postClose", "stop", "postOpen")) {
@@ -175,6 +177,8 @@ class ContainedFailuresIT {
   private static void awaitStatus(Shop shop, String... causes) {
     Await.await("status to name the cause")
         .untilAsserted(
-            () -> assertThat(shop.cluster.sidekey("status", shop.name.toString()).toString()).contains(causes));
+            () ->
+                assertThat(shop.cluster.sidekey("status", shop.name.toString()).toString())
+                    .contains(causes));
   }
 }

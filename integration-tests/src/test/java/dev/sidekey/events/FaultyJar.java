@@ -36,7 +36,9 @@ final class FaultyJar {
             ClassFileLocator.ForClassLoader.of(FaultyJar.class.getClassLoader()))) {
       new ByteBuddy()
           .redefine(
-              TypePool.Default.of(classes).describe("dev.sidekey.coprocessor.Containment").resolve(),
+              TypePool.Default.of(classes)
+                  .describe("dev.sidekey.coprocessor.Containment")
+                  .resolve(),
               classes)
           .visit(Advice.to(FaultyJar.class).on(namedOneOf("failing", "succeeds")))
           .make()

@@ -201,8 +201,7 @@ final class Shop implements AutoCloseable {
         CompletableFuture.runAsync(
             () ->
                 Await.until(
-                    "new instances",
-                    () -> instances().stream().noneMatch(mustGo::contains)),
+                    "new instances", () -> instances().stream().noneMatch(mustGo::contains)),
             task -> new Thread(task).start());
     do {
       for (String index : INDEXES) {
@@ -214,7 +213,9 @@ final class Shop implements AutoCloseable {
       }
     } while (!healed.isDone());
     healed.get();
-    Await.await("a lease on the new instances").ignoreException(IndexNotReadyException.class).untilAsserted(this::assertRight);
+    Await.await("a lease on the new instances")
+        .ignoreException(IndexNotReadyException.class)
+        .untilAsserted(this::assertRight);
   }
 
   private static String describe(Result row) {
