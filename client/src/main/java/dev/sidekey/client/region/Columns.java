@@ -58,6 +58,16 @@ public final class Columns {
     return all || families.contains(column.family()) || columns.contains(column);
   }
 
+  /** The same cells, picked by a filter and so without naming any family. */
+  Columns byFilter() {
+    Columns copy = new Columns();
+    copy.families.addAll(families);
+    copy.columns.addAll(columns);
+    copy.all = all;
+    copy.existence = true;
+    return copy;
+  }
+
   Get get(byte[] row) {
     Get get = new Get(row);
     if (showsExistence()) {

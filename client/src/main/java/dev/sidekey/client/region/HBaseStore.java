@@ -1,5 +1,6 @@
 package dev.sidekey.client.region;
 
+import dev.sidekey.client.IndexNotReadyException;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.proto.Reply;
 import dev.sidekey.format.proto.Request;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
@@ -15,8 +17,11 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.RetriesExhaustedWithDetailsException;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** One query's reads from HBase. It counts the calls and keeps the query's time limit. */
 public final class HBaseStore implements Store {
@@ -25,6 +30,7 @@ public final class HBaseStore implements Store {
   private final Deadline deadline;
   private final RegionCalls regions;
   private long calls;
+  private boolean familyIsGone;
 
   public HBaseStore(Connection connection, TableName name, Deadline deadline) {
     this.connection = connection;
@@ -47,6 +53,8 @@ public final class HBaseStore implements Store {
   public byte[] regionEnd(TableName table, byte[] row) throws IOException {
     try (RegionLocator locator = connection.getRegionLocator(table)) {
       return locator.getRegionLocation(row).getRegion().getEndKey();
+    } catch (DoNotRetryIOException e) {
+      throw explain(table, e);
     }
   }
 
@@ -57,6 +65,16 @@ public final class HBaseStore implements Store {
 
   @Override
   public Batch scan(
+      TableName table, List<ByteRange> ranges, Columns columns, int maxRows, long maxBytes)
+      throws IOException {
+    try {
+      return read(columns, wanted -> scanOnce(table, ranges, wanted, maxRows, maxBytes));
+    } catch (DoNotRetryIOException e) {
+      throw explain(table, e);
+    }
+  }
+
+  private Batch scanOnce(
       TableName table, List<ByteRange> ranges, Columns columns, int maxRows, long maxBytes)
       throws IOException {
     // With a limit, the server opens, reads and closes the scanner in one call.
@@ -87,6 +105,10 @@ public final class HBaseStore implements Store {
 
   @Override
   public Result[] get(List<byte[]> rows, Columns columns) throws IOException {
+    return read(columns, wanted -> getOnce(rows, wanted));
+  }
+
+  private Result[] getOnce(List<byte[]> rows, Columns columns) throws IOException {
     List<Get> gets = new ArrayList<>(rows.size());
     for (byte[] row : rows) {
       gets.add(columns.get(row));
@@ -101,6 +123,39 @@ public final class HBaseStore implements Store {
   public List<Reply> call(List<byte[]> rows, List<Request> requests) throws IOException {
     count(rows);
     return regions.call(rows, requests);
+  }
+
+  private interface Read<T> {
+    T of(Columns columns) throws IOException;
+  }
+
+  /** A family that was dropped from under the spec has no cells, but HBase refuses its name. */
+  private <T> T read(Columns columns, Read<T> read) throws IOException {
+    try {
+      return read.of(familyIsGone ? columns.byFilter() : columns);
+    } catch (NoSuchColumnFamilyException | RetriesExhaustedWithDetailsException e) {
+      Throwable cause =
+          e instanceof RetriesExhaustedWithDetailsException
+              ? ((RetriesExhaustedWithDetailsException) e).getCause(0)
+              : e;
+      if (familyIsGone || !(cause instanceof NoSuchColumnFamilyException)) {
+        throw e;
+      }
+      familyIsGone = true;
+      return read(columns, read);
+    }
+  }
+
+  /** An index table that is gone, disabled or refusing reads is no fault of the query's. */
+  private IOException explain(TableName table, DoNotRetryIOException failure) {
+    if (table.equals(name) || failure instanceof AccessDeniedException) {
+      return failure;
+    }
+    IOException notReady =
+        new IndexNotReadyException(
+            "The index in " + table + " is not ready: that table was disabled, deleted or changed");
+    notReady.initCause(failure);
+    return notReady;
   }
 
   private void count(List<byte[]> rows) throws IOException {

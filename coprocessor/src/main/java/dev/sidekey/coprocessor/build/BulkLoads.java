@@ -77,7 +77,7 @@ public final class BulkLoads {
     this.live = live;
     this.writes = writes;
     this.takeOverAgain = takeOverAgain;
-    job = new Job(threads, this::run, failure -> trouble.record("indexing a bulk load", failure));
+    job = live.job(threads, this::run, trouble, "indexing a bulk load");
   }
 
   /** A loader has come with files for these families. HBase holds no lock yet. */

@@ -36,7 +36,7 @@ public final class Mender {
 
   public Mender(LiveIndexes live, ScheduledExecutorService threads, Trouble trouble) {
     this.live = live;
-    job = new Job(threads, this::run, failure -> trouble.record("mending entries", failure));
+    job = live.job(threads, this::run, trouble, "mending entries");
   }
 
   /**

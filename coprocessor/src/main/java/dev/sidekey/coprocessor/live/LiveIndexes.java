@@ -4,6 +4,8 @@ import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.hidden.Anchor;
 import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.trust.RegionTenure;
+import dev.sidekey.coprocessor.work.Job;
+import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.proto.Claim;
 import dev.sidekey.format.proto.Span;
@@ -11,6 +13,7 @@ import dev.sidekey.format.proto.Tenure;
 import dev.sidekey.format.proto.Undecodable;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,20 @@ public final class LiveIndexes {
     Tenure recorded = tenure.recorded();
     Claim claim = recorded == null ? null : Holding.claimOf(recorded, instance);
     return claim == null ? Collections.emptyList() : claim.getSpansList();
+  }
+
+  /**
+   * A job whose failures are recorded, unless a close cut it short: it goes on at the next open.
+   */
+  public Job job(ScheduledExecutorService threads, Job.Work work, Trouble trouble, String doing) {
+    return new Job(
+        threads,
+        work,
+        failure -> {
+          if (!region.isClosing()) {
+            trouble.record(doing, failure);
+          }
+        });
   }
 
   public boolean isLoading() {

@@ -21,7 +21,6 @@ import dev.sidekey.format.proto.Catalog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.InternalScanner;
@@ -67,7 +66,7 @@ public final class IndexedRegion implements WatchedRegion {
         new Requests(
             live, table.leases, table.server.globalEntries, mender, verifier, table.trouble);
     Builder builder = new Builder(live, table.throttle, arguments.buildRate(table.trouble));
-    build = job(workers.build, builder::run, "building");
+    build = live.job(workers.build, builder::run, table.trouble, "building");
     upkeep =
         new Upkeep(
             live,
@@ -77,7 +76,7 @@ public final class IndexedRegion implements WatchedRegion {
             () -> region.equals(env.getOnlineRegions().getRegion(name)),
             build::wake);
 
-    Job follow = job(workers.ledger, upkeep::run, "following the ledger");
+    Job follow = live.job(workers.ledger, upkeep::run, table.trouble, "following the ledger");
     bulkLoads = new BulkLoads(live, writes, follow::wake, workers.refresh, table.trouble);
 
     listeners.add(follow);
@@ -89,7 +88,7 @@ public final class IndexedRegion implements WatchedRegion {
               arguments.jarPath(),
               table.watch,
               table.server.cluster);
-      listeners.add(job(workers.steward, steward::run, "setting up indexes"));
+      listeners.add(live.job(workers.steward, steward::run, table.trouble, "setting up indexes"));
     }
     for (Job listener : listeners) {
       table.watch.listen(listener);
@@ -172,17 +171,5 @@ public final class IndexedRegion implements WatchedRegion {
       upkeep.stop();
       ServerRuntime.leave(table);
     }
-  }
-
-  private Job job(ScheduledExecutorService threads, Job.Work work, String doing) {
-    return new Job(
-        threads,
-        work,
-        failure -> {
-          // Work that is cut short by a close goes on wherever the region opens next.
-          if (!region.isClosing()) {
-            table.trouble.record(doing, failure);
-          }
-        });
   }
 }
