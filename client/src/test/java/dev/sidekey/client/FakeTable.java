@@ -385,6 +385,7 @@ final class FakeTable implements Store {
               EntriesReply.Entry.newBuilder()
                   .setKey(Wire.of(key))
                   .setValue(Wire.of(believed ? stored.value : EMPTY))
+                  .setConfirmed(believed ? stored.stamp : 0)
                   .build());
         }
       }
