@@ -11,7 +11,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NarrowingTest {
-  private static final String FIELDS = "a: {column: 'd:a', type: bytes}, b: {column: 'd:b', type: bytes}";
+  private static final String FIELDS =
+      "a: {column: 'd:a', type: bytes}, b: {column: 'd:b', type: bytes}";
 
   private final Random random = new Random(SEED);
 
@@ -25,7 +26,9 @@ class NarrowingTest {
       ByteRange rows = new ByteRange(bytes(), bytes());
 
       byte[] other = format.key(values(), row, null);
-      ByteRange any = new ByteRange(startOf(random.nextBoolean() ? key : other), ByteRange.afterPrefix(startOf(key)));
+      ByteRange any =
+          new ByteRange(
+              startOf(random.nextBoolean() ? key : other), ByteRange.afterPrefix(startOf(key)));
       ByteRange narrowed = format.narrow(any, rows);
       assertThat(narrowed.intersect(any)).isEqualTo(narrowed);
       if (any.contains(key) && rows.contains(row)) {

@@ -1,9 +1,16 @@
 package dev.sidekey.security;
 
+import static java.util.stream.Collectors.joining;
+import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sidekey.client.Explanation;
+import dev.sidekey.client.IndexedTable;
 import dev.sidekey.client.Query;
+import dev.sidekey.client.Row;
+import dev.sidekey.client.Rows;
+import dev.sidekey.client.admin.Verification;
+import dev.sidekey.client.admin.Verifier;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
@@ -11,9 +18,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Coprocessor;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Mutation;
+import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.security.visibility.CellVisibility;
 import org.junit.jupiter.api.AfterAll;
@@ -90,6 +100,50 @@ class LabelsIT {
     assertThat(cells).isSorted().doesNotHaveDuplicates();
     assertThat(tables.status(staff.name).index("current_local").undecodable().getSamplesList())
         .isNotEmpty();
+  }
+
+  @Test
+  void aRowWithTooManyEntriesIsNamedOnlyToThoseWhoCanReadIt(EmbeddedCluster cluster, Tables tables)
+      throws Exception {
+    TableName name = tables.create("wide", "d");
+    byte[] items = toBytes(IntStream.range(0, 400).mapToObj(i -> "i" + i).collect(joining(",")));
+    try (Table table = cluster.connection().getTable(name)) {
+      table.put(
+          new Put(toBytes("hidden"))
+              .addColumn(toBytes("d"), toBytes("a"), items)
+              .addColumn(toBytes("d"), toBytes("b"), items)
+              .setCellVisibility(new CellVisibility("red")));
+    }
+    tables.install(
+        name,
+        """
+        table: %s
+        fields:
+          a: {column: "d:a", split: ","}
+          b: {column: "d:b", split: ","}
+        indexes:
+          pairs: {key: [a, b]}
+        """
+            .formatted(name));
+    tables.awaitReady(name);
+    for (String user : List.of("both", "blue")) {
+      int visible = user.equals("both") ? 1 : 0;
+      try (IndexedTable table = IndexedTable.open(users.as(user), name);
+          Rows rows = table.query(Query.where("a = 'i7'"))) {
+        List<Row> found = new ArrayList<>();
+        rows.forEach(found::add);
+        assertThat(found).hasSize(visible);
+        assertThat(rows.explanation().entriesRead()).isEqualTo(visible);
+      }
+    }
+  }
+
+  @Test
+  void verifyIsForThoseWhoSeeEveryCell(EmbeddedCluster cluster) throws Exception {
+    Reader.assertDenied(() -> new Verifier(users.as("both"), staff.name).repair("pair_global"));
+    Verification result = new Verifier(cluster.connection(), staff.name).verify("pair_global");
+    assertThat(result.entries()).isPositive();
+    assertThat(result.foundDamage()).as("%s", result).isFalse();
   }
 
   @Test
