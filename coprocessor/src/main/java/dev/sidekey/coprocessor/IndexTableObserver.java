@@ -1,9 +1,12 @@
 package dev.sidekey.coprocessor;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.region.IndexTableRegion;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Scan;
@@ -21,12 +24,14 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
   @Override
   public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result)
       throws IOException {
+    checkCaller(c);
     sidekey.fail("preGetOp", () -> sidekey.region().requireIntact());
   }
 
   @Override
   public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Scan scan)
       throws IOException {
+    checkCaller(c);
     sidekey.fail("preScannerOpen", () -> sidekey.region().requireIntact());
   }
 
@@ -34,7 +39,19 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
   public void preBatchMutate(
       ObserverContext<RegionCoprocessorEnvironment> c, MiniBatchOperationInProgress<Mutation> batch)
       throws IOException {
+    checkCaller(c);
     sidekey.fail("preBatchMutate", () -> sidekey.region().requireAdmitted());
+  }
+
+  /** Its check is a read that passes no other hook. */
+  @Override
+  public CheckAndMutateResult preCheckAndMutate(
+      ObserverContext<RegionCoprocessorEnvironment> c,
+      CheckAndMutate check,
+      CheckAndMutateResult result)
+      throws IOException {
+    checkCaller(c);
+    return result;
   }
 
   @Override
@@ -42,5 +59,9 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
       ObserverContext<RegionCoprocessorEnvironment> c, List<Pair<byte[], String>> files)
       throws IOException {
     sidekey.fail("preBulkLoadHFile", () -> sidekey.region().requireAdmitted());
+  }
+
+  private void checkCaller(ObserverContext<RegionCoprocessorEnvironment> c) throws IOException {
+    sidekey.fail("checkCaller", () -> Guard.closeIndexTable(c.getEnvironment()));
   }
 }

@@ -101,6 +101,8 @@ public final class Caller {
         get.addFamily(field.family());
       }
     }
+    // HBase refuses the name of a family that was dropped.
+    get.getFamilyMap().keySet().removeIf(family -> !live.families.names().contains(family));
     if (wholeRow) {
       live.families.names().forEach(get::addFamily);
     }

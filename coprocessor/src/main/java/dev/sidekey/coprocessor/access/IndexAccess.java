@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hbase.regionserver.Store;
 import org.jspecify.annotations.Nullable;
 
 /** What one caller may be shown of one index: what they could work out from their own reads. */
@@ -94,9 +95,8 @@ public final class IndexAccess {
       fields.addAll(index.where().fields());
     }
     fields.removeIf(field -> field.source() == Field.Source.ROW_KEY || sameColumn(first, field));
-    if (first.source() != Field.Source.ROW_KEY
-        && caller.live.region.getStore(first.family()).getColumnFamilyDescriptor().getMaxVersions()
-            > 1) {
+    Store store = caller.live.region.getStore(first.family());
+    if (store != null && store.getColumnFamilyDescriptor().getMaxVersions() > 1) {
       fields.add(first);
     }
     return fields;
