@@ -70,7 +70,7 @@ class BulkLoadIT {
       assertThat(shop.instances()).isEqualTo(before);
       assertThat(loadedRows(shop.table)).containsExactly("r00001", "r00040", "r00900");
       assertThat(writes(cluster, index) - written).isBetween(6L, 50L);
-      assertThat(cluster.utility().countRows(index)).isEqualTo(shop.scan().size());
+      assertThat(shop.indexRows("keys")).isEqualTo(shop.scan().size());
     }
   }
 

@@ -183,6 +183,17 @@ final class Shop implements AutoCloseable {
     return found;
   }
 
+  int indexRows(String index) throws IOException {
+    int rows = 0;
+    try (Table entries = cluster.connection().getTable(tables.indexTable(name, index));
+        ResultScanner scanner = entries.getScanner(new Scan())) {
+      while (scanner.next() != null) {
+        rows++;
+      }
+    }
+    return rows;
+  }
+
   /** Every index answers, and as a scan does. */
   void assertRight() throws IOException {
     List<String> expected = scan();
