@@ -131,7 +131,7 @@ public final class Query {
       return Deadline.NONE;
     }
     return Deadline.after(
-        timeout.getSeconds() > Integer.MAX_VALUE ? Long.MAX_VALUE : timeout.toMillis());
+        timeout.compareTo(Duration.ofDays(365)) > 0 ? Long.MAX_VALUE : timeout.toMillis());
   }
 
   /** The condition as it was written, without its parameters. */
@@ -153,6 +153,7 @@ public final class Query {
     return query;
   }
 
+  @SuppressWarnings("JavaUtilDate") // Callers may bind one.
   private static @Nullable Object copyOf(@Nullable Object parameter) {
     if (parameter instanceof Collection) {
       List<@Nullable Object> items = new ArrayList<>();

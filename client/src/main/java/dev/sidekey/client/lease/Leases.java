@@ -187,6 +187,7 @@ public final class Leases implements Closeable {
     }
   }
 
+  @SuppressWarnings("WaitNotInLoop") // An early tick does no harm.
   private synchronized boolean awaitTick() throws InterruptedException {
     if (!closed) {
       wait(TICK_MILLIS);

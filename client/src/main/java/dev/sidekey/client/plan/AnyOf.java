@@ -90,7 +90,7 @@ final class AnyOf extends Joined {
     uses.add(choice);
     // What narrows every branch narrows the whole.
     for (Condition shared : paths.get(0).uses()) {
-      if (paths.stream().allMatch(path -> path.uses().stream().anyMatch(used -> used == shared))) {
+      if (paths.stream().allMatch(path -> Facts.isAmong(shared, path.uses()))) {
         uses.add(shared);
       }
     }

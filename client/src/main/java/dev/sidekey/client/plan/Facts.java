@@ -37,6 +37,12 @@ final class Facts {
         : Collections.singletonList(condition);
   }
 
+  /** Whether this very conjunct is in the list. Equality would print both, with their IN lists. */
+  @SuppressWarnings("ReferenceEquality")
+  static boolean isAmong(Condition conjunct, List<? extends Condition> conjuncts) {
+    return conjuncts.stream().anyMatch(other -> other == conjunct);
+  }
+
   private void add(Bound bound) {
     if (bound.isSingle()) {
       for (int i = 0; i < bounds.size(); i++) {

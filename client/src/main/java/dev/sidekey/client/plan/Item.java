@@ -40,6 +40,8 @@ public final class Item {
   }
 
   /**
+   * What a name stands for.
+   *
    * @param use what the name is for, as in "select"
    * @throws QueryException if it names nothing
    */

@@ -181,6 +181,6 @@ final class KeyMatch {
     }
     List<ByteRange> all = new ArrayList<>(ranges.size());
     ranges.forEach(range -> all.add(keys.range(prefix, pinned.size(), range)));
-    return all;
+    return Collections.unmodifiableList(all);
   }
 }

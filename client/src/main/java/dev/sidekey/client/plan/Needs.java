@@ -64,7 +64,7 @@ final class Needs {
     }
     List<Condition> left = new ArrayList<>();
     for (Condition conjunct : question.facts.conjuncts) {
-      if (match.proved.stream().anyMatch(proved -> proved == conjunct)) {
+      if (Facts.isAmong(conjunct, match.proved)) {
         continue;
       }
       if (conjunct.fields().stream().allMatch(known)) {

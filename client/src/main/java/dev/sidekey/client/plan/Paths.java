@@ -87,7 +87,7 @@ final class Paths {
   }
 
   private static boolean uses(KeyMatch match, Bound bound) {
-    return match.uses.stream().anyMatch(used -> used == bound.sources.get(0));
+    return Facts.isAmong(bound.sources.get(0), match.uses);
   }
 
   private @Nullable Path anyOf(Or choice, Facts around, int room) {
@@ -98,7 +98,7 @@ final class Paths {
       if (contextLeft > 0) {
         contextLeft -= around.conjuncts.size();
         for (Condition other : around.conjuncts) {
-          if (around.choices.stream().noneMatch(each -> each == other)) {
+          if (!Facts.isAmong(other, around.choices)) {
             conjuncts.add(other);
           }
         }

@@ -73,6 +73,8 @@ public final class PageToken {
   }
 
   /**
+   * Takes a token apart.
+   *
    * @throws QueryException if the text is no token
    */
   public static PageToken read(String text) {
