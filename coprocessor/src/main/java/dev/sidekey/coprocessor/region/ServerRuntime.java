@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.adapter.Registries;
 import dev.sidekey.coprocessor.serve.GlobalEntries;
 import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Workers;
@@ -49,7 +50,7 @@ final class ServerRuntime {
         RUNNING.computeIfAbsent(env.getServerName(), it -> new ServerRuntime(env));
     runtime.regions.merge(table, 1, Integer::sum);
     return runtime.tables.computeIfAbsent(
-        table, it -> new TableRuntime(table, runtime, env.getMetricRegistryForRegionServer()));
+        table, it -> new TableRuntime(table, runtime, Registries.lasting(env)));
   }
 
   static synchronized void leave(TableRuntime table) {

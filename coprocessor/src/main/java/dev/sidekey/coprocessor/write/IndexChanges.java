@@ -57,7 +57,8 @@ final class IndexChanges {
       Entry entry = entries.get(key);
       if (entry == null) {
         removed.add(Entry.plain(key, Format.NEVER));
-        index.shared.metrics.surplusEntriesMet.increment();
+        // With everything, they are the old entries of a bulk-loaded row, which nobody has met.
+        index.shared.metrics.surplusEntriesMet.add(everything ? 0 : 1);
       } else if (!all && index.index.isCovering()) {
         added.add(entry);
       }
