@@ -79,7 +79,7 @@ final class VerifyCommand extends Subcommand {
 
   /** A row is half done when its entries were looked up, and done when they were traced back. */
   private void show(Verification soFar, Progress progress) {
-    long rows = soFar.rows();
+    long rows = soFar.rowsRead();
     double traced = Math.min(0.99, soFar.entries() / (soFar.wantedEntries() + 1.0));
     long total = soFar.entries() > 0 ? rows : Math.max(estimatedRows, rows);
     progress.update((long) (rows * (1 + traced) / 2), Math.max(1, total));

@@ -74,6 +74,7 @@ public final class Verification {
 
   private final String index;
   private final Map<Kind, Finding> findings = new EnumMap<>(Kind.class);
+  private long rowsRead;
   private long rows;
   private long wantedEntries;
   private long entries;
@@ -88,7 +89,12 @@ public final class Verification {
     return index;
   }
 
-  /** The rows read that have any cell which the index depends on. */
+  /** A measure of progress: it includes deleted rows, and others that have no entries. */
+  public long rowsRead() {
+    return rowsRead;
+  }
+
+  /** The rows that should have entries. */
   public long rows() {
     return rows;
   }
@@ -130,6 +136,7 @@ public final class Verification {
   }
 
   void add(VerifyRequest.Step step, VerifyReply reply) {
+    rowsRead += reply.getRowsRead();
     rows += reply.getRows();
     if (step == VerifyRequest.Step.ROWS) {
       wantedEntries += reply.getEntries();

@@ -52,7 +52,8 @@ final class GlobalStore implements EntryStore {
     for (Result result : getAll(table(), gets)) {
       Cell[] cells = result.rawCells();
       if (!result.isEmpty() && !IndexTableLayout.isConfirmation(cells[0])) {
-        boolean confirmed = cells.length > 1 && cells[1].getTimestamp() == cells[0].getTimestamp();
+        boolean confirmed =
+            IndexTableLayout.confirmedAt(cells, 0, IndexTableLayout.key(cells[0])) != 0;
         StoredEntry entry = entry(cells[0], confirmed);
         found.put(entry.key, entry);
       }

@@ -77,6 +77,7 @@ final class RowPass {
         }
       }
     }
-    reply.setRows(wanted.size()).setEntries(keys.size());
+    reply.setRowsRead(wanted.size()).setEntries(keys.size());
+    reply.setRows(wanted.values().stream().filter(row -> !row.all().isEmpty()).count());
   }
 }

@@ -1,5 +1,7 @@
 package dev.sidekey.coprocessor.verify;
 
+import dev.sidekey.coprocessor.access.Guard;
+import dev.sidekey.coprocessor.adapter.CurrentCall;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
 import dev.sidekey.coprocessor.work.ClusterAccess;
@@ -18,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +60,7 @@ public final class Verifier {
       LiveIndexes live, ClusterAccess cluster, ScheduledExecutorService threads, Trouble trouble) {
     this.live = live;
     this.cluster = cluster;
-    job = new Job(threads, this::run, failure -> trouble.record("verifying", failure));
+    job = live.job(threads, this::run, trouble, "verifying");
   }
 
   /**
@@ -66,6 +69,10 @@ public final class Verifier {
    * @throws IllegalArgumentException if the request is not well formed
    */
   public VerifyReply answer(VerifyRequest request) throws IOException {
+    // Replies quote row keys, and a repair can delete from an index table and compact it.
+    if (Guard.isOn(live.region) && !CurrentCall.isSuperusers()) {
+      throw new AccessDeniedException("Only a superuser may verify Sidekey's indexes");
+    }
     if (request.getSuspectsCount() > Calls.MAX_VERIFY_KEYS) {
       throw new IllegalArgumentException("more than " + Calls.MAX_VERIFY_KEYS + " keys");
     }
