@@ -1,0 +1,9 @@
+table: profiles
+
+fields:
+  tag: {family: tag, values: true}
+
+indexes:
+  by_tag:
+    key: [tag]
+    writes: deferred    # a job that tags millions of users never waits for the index
