@@ -1,6 +1,5 @@
 package dev.sidekey.cli;
 
-import dev.sidekey.client.admin.IndexAdmin;
 import dev.sidekey.client.admin.TableStatus;
 import java.io.IOException;
 import org.apache.hadoop.hbase.client.Connection;
@@ -19,11 +18,11 @@ abstract class BuildCommand extends IndexCommand {
 
   @Mixin private Waiting waiting = new Waiting();
 
-  abstract void start(IndexAdmin admin) throws IOException;
+  abstract void start(Connection connection) throws IOException;
 
   @Override
   final void change(Connection connection) throws IOException {
-    start(new IndexAdmin(connection));
+    start(connection);
     if (wait) {
       waiting.until(main.terminal, connection, table, this::isOver);
     }

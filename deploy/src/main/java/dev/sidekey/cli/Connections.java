@@ -30,7 +30,10 @@ final class Connections {
       if (!Files.isRegularFile(confDir.resolve("hbase-site.xml"))) {
         throw new IllegalArgumentException("There is no hbase-site.xml in " + confDir);
       }
-      for (String name : new String[] {"core-site.xml", "hdfs-site.xml", "hbase-site.xml"}) {
+      for (String name :
+          new String[] {
+            "core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml", "hbase-site.xml"
+          }) {
         if (Files.isRegularFile(confDir.resolve(name))) {
           conf.addResource(confDir.resolve(name).toUri().toURL());
         }

@@ -67,6 +67,9 @@ final class StatusCommand extends Subcommand {
       out.name("instance").value(String.format("%08x", index.instance()));
       out.name("index_table").value(Objects.toString(index.indexTable(), null));
       out.name("built").value(built == 0 ? null : Instant.ofEpochMilli(built).toString());
+      out.name("as_of")
+          .value(built == 0 ? null : Instant.ofEpochMilli(index.asOfMillis()).toString());
+      out.name("waits_for").value(index.waitsFor());
       out.name("size_bytes").value(index.sizeBytes());
       out.name("outbox_depth").value(index.outboxDepth());
       out.name("outbox_age_millis").value(index.outboxAge().toMillis());

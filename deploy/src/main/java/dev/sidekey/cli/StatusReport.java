@@ -52,7 +52,9 @@ final class StatusReport {
         && definition.writes() == Index.Writes.MANUAL
         && index.builtMillis() > 0) {
       line(out, index.name() + " was built", Instant.ofEpochMilli(index.builtMillis()).toString());
+      line(out, index.name() + " is as of", Instant.ofEpochMilli(index.asOfMillis()).toString());
     }
+    line(out, index.name() + " waits for", index.waitsFor());
     line(out, index.name() + " last error", index.lastError());
     for (String sample : index.undecodable().getSamplesList()) {
       line(out, index.name() + " cannot decode", sample);

@@ -1,6 +1,7 @@
 package dev.sidekey.cli;
 
 import dev.sidekey.client.admin.Uninstaller;
+import dev.sidekey.mapreduce.OfflineBuild;
 import java.io.IOException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
@@ -35,6 +36,7 @@ final class UninstallCommand extends Subcommand {
         main.terminal.confirm("Delete every index of " + table + "? Its own data stays.");
       }
       uninstaller.run(directory);
+      OfflineBuild.sweep(connection, table);
       main.terminal.out.println(
           installed ? "Removed Sidekey from " + table : "Sidekey is not installed on " + table);
       return Main.DONE;

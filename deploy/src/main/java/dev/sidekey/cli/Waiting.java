@@ -40,6 +40,7 @@ final class Waiting {
                   show(terminal, status.problem());
                   show(terminal, status.lastError());
                   status.indexes().forEach(index -> show(terminal, index.lastError()));
+                  status.indexes().forEach(index -> showWait(terminal, index));
                   update(progress, connection, status);
                 }
                 return false;
@@ -51,6 +52,13 @@ final class Waiting {
   private void show(Terminal terminal, @Nullable String error) {
     if (error != null && shownErrors.add(error)) {
       terminal.note((terminal.interactive ? "\n" : "") + "Still waiting, after: " + error);
+    }
+  }
+
+  private void showWait(Terminal terminal, IndexStatus index) {
+    String awaited = index.waitsFor();
+    if (awaited != null && shownErrors.add(awaited)) {
+      terminal.note((terminal.interactive ? "\n" : "") + index.name() + " waits for " + awaited);
     }
   }
 

@@ -10,7 +10,10 @@ import dev.sidekey.spec.Index;
 import dev.sidekey.spec.KeyPart;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +66,20 @@ public final class Entries {
   /** Whether any cell at all can bring an entry into being, as when the row key leads the key. */
   public boolean followsExistence() {
     return index.key().get(0).field().source() == Field.Source.ROW_KEY;
+  }
+
+  /** The families that the index names, and all of a table's if any cell can make an entry. */
+  public Set<byte[]> families(Set<byte[]> all) {
+    Set<byte[]> read = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+    for (Field field : index.fields()) {
+      if (field.source() != Field.Source.ROW_KEY) {
+        read.add(field.family());
+      }
+    }
+    if (followsExistence()) {
+      read.addAll(all);
+    }
+    return read;
   }
 
   /** The family whose cells each make entries of their own, if there is one. */

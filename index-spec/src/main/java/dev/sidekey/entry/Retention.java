@@ -1,6 +1,9 @@
 package dev.sidekey.entry;
 
 import dev.sidekey.format.Format;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 
 /** What a column family keeps. */
 public final class Retention {
@@ -12,6 +15,18 @@ public final class Retention {
   public Retention(long ttlMillis, int maxVersions) {
     this.ttlMillis = ttlMillis;
     this.maxVersions = maxVersions;
+  }
+
+  public static Retention of(ColumnFamilyDescriptor family) {
+    // With MIN_VERSIONS, the newest version is kept however old it is.
+    boolean lasts = family.getTimeToLive() == HConstants.FOREVER || family.getMinVersions() > 0;
+    return new Retention(
+        lasts ? Format.NEVER : TimeUnit.SECONDS.toMillis(family.getTimeToLive()),
+        family.getMaxVersions());
+  }
+
+  public long ttlMillis() {
+    return ttlMillis;
   }
 
   public boolean expires() {

@@ -5,6 +5,9 @@ package dev.sidekey.format;
  * takes over the row, above a counter. Wall clocks and users' timestamps order nothing.
  */
 public final class Stamps {
+  /** The stamp of an offline build's entries. Epochs start at 1, so it loses to any region's. */
+  public static final long OFFLINE = 1;
+
   private static final int COUNTER_BITS = 39;
 
   private Stamps() {}

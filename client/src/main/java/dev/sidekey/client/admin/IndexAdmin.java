@@ -116,16 +116,22 @@ public final class IndexAdmin {
 
   /**
    * Starts to build an index afresh, beside the one that answers. A build that is under way already
-   * is left to finish instead. Follow it with {@link #awaitReady}.
+   * is left to finish instead, unless it waits for an offline job. Follow it with {@link
+   * #awaitReady}.
    */
   public void rebuild(TableName table, String index) throws IOException {
+    IndexStatus status = enabled(table, index);
+    if (status.isReplaceable()) {
+      wish(table, index, status::replace);
+    }
+  }
+
+  IndexStatus enabled(TableName table, String index) throws IOException {
     IndexStatus status = defined(table, index);
     if (status.state() == IndexState.DISABLED) {
       throw new DoNotRetryIOException(index + " is disabled; enabling it builds it afresh");
     }
-    if (status.isReplaceable()) {
-      wish(table, index, wish -> wish.setRebuild(status.instance()));
-    }
+    return status;
   }
 
   private IndexStatus defined(TableName table, String index) throws IOException {
@@ -155,11 +161,11 @@ public final class IndexAdmin {
                 .equals(ledger.read().getWishesOrDefault(index, none)));
   }
 
-  private interface Condition {
+  interface Condition {
     boolean holds(TableStatus status) throws IOException;
   }
 
-  private static TableStatus poll(StatusReader reader, Duration timeout, Condition condition)
+  static TableStatus poll(StatusReader reader, Duration timeout, Condition condition)
       throws IOException {
     long start = System.nanoTime();
     while (true) {

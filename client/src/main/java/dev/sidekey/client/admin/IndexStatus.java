@@ -12,6 +12,7 @@ import dev.sidekey.format.proto.Wish;
 import dev.sidekey.spec.Index;
 import dev.sidekey.spec.Spec;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +141,26 @@ public final class IndexStatus {
     return current.getBuiltMillis();
   }
 
+  /**
+   * {@link #instance} has every write that was acknowledged before this time, in epoch
+   * milliseconds; 0 if it is not built. A manual index need not have any later one.
+   */
+  public long asOfMillis() {
+    if (builtMillis() == 0) {
+      return 0;
+    }
+    return current.hasLoad() ? current.getLoad().getAsOfMillis() : current.getCreatedMillis();
+  }
+
+  /** What a build waits for that the servers cannot do by themselves, in words; else null. */
+  public @Nullable String waitsFor() {
+    return !OfflineInstance.waits(target)
+        ? null
+        : "the files of a \"rebuild --mapreduce\" that began at "
+            + Instant.ofEpochMilli(target.getCreatedMillis())
+            + "; if that command no longer runs, run \"rebuild\" again";
+  }
+
   /** The index changes that wait to be delivered. */
   public long outboxDepth() {
     return allReports().mapToLong(InstanceStatus::getOutboxDepth).sum();
@@ -154,13 +175,16 @@ public final class IndexStatus {
   /** How many values did not decode as their type, with a few of them in words. */
   public Undecodable undecodable() {
     List<String> samples = new ArrayList<>();
-    reports(current)
-        .flatMap(report -> report.getUndecodable().getSamplesList().stream())
+    List<Undecodable> parts = new ArrayList<>();
+    parts.add(current.getLoad().getUndecodable());
+    reports(current).forEach(report -> parts.add(report.getUndecodable()));
+    parts.stream()
+        .flatMap(part -> part.getSamplesList().stream())
         .distinct()
         .limit(MAX_SAMPLES)
         .forEach(samples::add);
     return Undecodable.newBuilder()
-        .setCount(reports(current).mapToLong(report -> report.getUndecodable().getCount()).sum())
+        .setCount(parts.stream().mapToLong(Undecodable::getCount).sum())
         .addAllSamples(samples)
         .build();
   }
@@ -184,9 +208,14 @@ public final class IndexStatus {
     return regions.stream().mapToLong(StatusReply::getHiddenBytes).sum();
   }
 
-  /** Whether a build answers and no other is under way. */
+  /** Whether the servers have no build under way that they can finish by themselves. */
   boolean isReplaceable() {
-    return target.getPhase() == Phase.READY;
+    return target.getPhase() == Phase.READY || OfflineInstance.waits(target);
+  }
+
+  /** Asks for an online successor to both the build that answers and any that is under way. */
+  Wish.Builder replace(Wish.Builder wish) {
+    return wish.setRebuild(current.getId()).setSupersede(target.getId()).clearOffline().clearLoad();
   }
 
   /** Whether the servers still offer it to queries, or mean to. */

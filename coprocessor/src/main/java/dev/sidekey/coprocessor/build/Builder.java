@@ -59,11 +59,13 @@ public final class Builder {
     progress.keySet().retainAll(live.all());
     failedAt.keySet().retainAll(live.all());
     failedAt.values().removeIf(time -> Futures.millisSince(time) >= RETRY_MILLIS);
+    List<LiveIndex> online = OfflineClaims.advance(live);
     long start = System.nanoTime();
     long pause = 0;
     while (pause == 0 && Futures.millisSince(start) < SLICE_MILLIS) {
       List<LiveIndex> indexes = new ArrayList<>();
-      ByteRange range = nextRange(indexes);
+      online.retainAll(live.all());
+      ByteRange range = nextRange(online, indexes);
       if (range == null) {
         record();
         return failedAt.isEmpty() ? Job.IDLE : RETRY_MILLIS;
@@ -80,9 +82,9 @@ public final class Builder {
   }
 
   /** An uncovered range, and every instance that can be built from one reading of it. */
-  private @Nullable ByteRange nextRange(List<LiveIndex> indexes) {
+  private @Nullable ByteRange nextRange(List<LiveIndex> candidates, List<LiveIndex> indexes) {
     ByteRange range = null;
-    for (LiveIndex index : live.all()) {
+    for (LiveIndex index : candidates) {
       Span span = failedAt.containsKey(index) ? null : Spans.firstUncovered(spansOf(index));
       if (span != null
           && (range == null || Arrays.equals(range.start(), span.getStart().toByteArray()))) {

@@ -1,12 +1,12 @@
 package dev.sidekey.coprocessor.build;
 
-import dev.sidekey.coprocessor.global.IndexMutations;
 import dev.sidekey.coprocessor.hidden.Anchor;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.entry.Entry;
 import dev.sidekey.entry.RowEntries;
 import dev.sidekey.entry.RowHistory;
 import dev.sidekey.format.AnchorLayout;
+import dev.sidekey.format.IndexMutations;
 import dev.sidekey.format.Stamps;
 import java.io.IOException;
 import java.util.ArrayList;

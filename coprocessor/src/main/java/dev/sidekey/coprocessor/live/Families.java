@@ -2,17 +2,12 @@ package dev.sidekey.coprocessor.live;
 
 import dev.sidekey.entry.Entries;
 import dev.sidekey.entry.Retention;
-import dev.sidekey.field.Field;
 import dev.sidekey.format.AnchorLayout;
-import dev.sidekey.format.Format;
 import dev.sidekey.spec.Index;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -27,7 +22,7 @@ public final class Families {
     this.table = table;
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
       if (!Bytes.equals(family.getName(), AnchorLayout.FAMILY)) {
-        retentions.put(family.getName(), new Retention(ttlMillis(family), family.getMaxVersions()));
+        retentions.put(family.getName(), Retention.of(family));
       }
     }
   }
@@ -42,16 +37,7 @@ public final class Families {
 
   /** The families that an index names, or all of them if any cell can give a row an entry. */
   public Set<byte[]> readBy(Index index) {
-    Set<byte[]> read = new TreeSet<>(Bytes.BYTES_COMPARATOR);
-    for (Field field : index.fields()) {
-      if (field.source() != Field.Source.ROW_KEY) {
-        read.add(field.family());
-      }
-    }
-    if (new Entries(index).followsExistence()) {
-      read.addAll(names());
-    }
-    return read;
+    return new Entries(index).families(names());
   }
 
   /** Changes whenever entries made under the earlier settings could be wrong or unprotected. */
@@ -61,7 +47,10 @@ public final class Families {
       ColumnFamilyDescriptor family = table.getColumnFamily(name);
       settings.append(Bytes.toStringBinary(name)).append(':');
       if (family != null) {
-        settings.append(ttlMillis(family)).append(':').append(family.getMaxVersions());
+        settings
+            .append(Retention.of(family).ttlMillis())
+            .append(':')
+            .append(family.getMaxVersions());
         settings.append(':').append(family.isNewVersionBehavior());
         settings.append(':').append(family.getEncryptionType());
       }
@@ -82,12 +71,5 @@ public final class Families {
       }
     }
     return null;
-  }
-
-  /** With MIN_VERSIONS, the newest version is kept however old it is. */
-  private static long ttlMillis(ColumnFamilyDescriptor family) {
-    return family.getTimeToLive() == HConstants.FOREVER || family.getMinVersions() > 0
-        ? Format.NEVER
-        : TimeUnit.SECONDS.toMillis(family.getTimeToLive());
   }
 }

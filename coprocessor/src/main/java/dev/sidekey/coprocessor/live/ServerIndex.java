@@ -16,6 +16,7 @@ import dev.sidekey.format.proto.Instance;
 import dev.sidekey.spec.Index;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class ServerIndex {
   private final @Nullable IndexTable table;
   private final @Nullable Courier courier;
   private final Job announceRecheck;
+  private final AtomicReference<Instance> furthest;
   private volatile @Nullable Long recheckAnnouncedAt;
 
   public ServerIndex(
@@ -42,6 +44,7 @@ public final class ServerIndex {
       throws IOException {
     int instanceId = instance.getId();
     id = instanceId;
+    furthest = new AtomicReference<>(instance);
     entries = new Entries(index);
     Trouble failures = new Trouble("index " + index.name(), metrics.retries::increment);
     this.metrics = metrics;
@@ -89,8 +92,15 @@ public final class ServerIndex {
     return Objects.requireNonNull(courier);
   }
 
+  /** The instance at the furthest step of its offline build that this server has seen. */
+  public Instance instance() {
+    return Objects.requireNonNull(furthest.get());
+  }
+
   /** The catalog's latest word on this instance. */
   public void see(Instance instance) {
+    // Regions may bring readings of the ledger out of order.
+    furthest.updateAndGet(it -> instance.getOfflineValue() > it.getOfflineValue() ? instance : it);
     if (instance.getHasRecheck() && recheckAnnouncedAt == null) {
       recheckAnnouncedAt = System.nanoTime();
     }

@@ -1,10 +1,10 @@
 package dev.sidekey.coprocessor.outbox;
 
-import dev.sidekey.coprocessor.global.IndexMutations;
 import dev.sidekey.coprocessor.global.IndexTable;
 import dev.sidekey.coprocessor.work.Job;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.Format;
+import dev.sidekey.format.IndexMutations;
 import dev.sidekey.format.proto.OutboxItem;
 import dev.sidekey.spec.Index;
 import java.io.IOException;

@@ -1,13 +1,17 @@
 package dev.sidekey.coprocessor.steward;
 
 import dev.sidekey.coprocessor.ledger.Catalogs;
+import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.ledger.Spans;
 import dev.sidekey.coprocessor.live.Families;
+import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.IndexTableLayout;
 import dev.sidekey.format.proto.Catalog;
 import dev.sidekey.format.proto.Instance;
+import dev.sidekey.format.proto.Instance.Offline;
 import dev.sidekey.format.proto.Instance.Phase;
+import dev.sidekey.format.proto.OfflineLoad;
 import dev.sidekey.format.proto.Wish;
 import dev.sidekey.spec.Index;
 import dev.sidekey.spec.Spec;
@@ -71,12 +75,26 @@ final class Succession {
       return stillNeeded ? instance : Catalogs.retired(instance, "replaced");
     }
     Instance.Builder next = instance.toBuilder().setSpecPath(view.catalog().getSpecPath());
+    advanceOffline(next);
     if (instance.getBuiltMillis() == 0
         && instance.getPhase() != Phase.CREATING
         && Spans.firstUncovered(view.coverage(instance.getId())) == null) {
       next.setPhase(Phase.READY).setBuiltMillis(System.currentTimeMillis());
     }
     return next.build();
+  }
+
+  private void advanceOffline(Instance.Builder instance) {
+    OfflineLoad load = wish(instance.getName()).getLoad();
+    if (instance.getOffline() == Offline.CLAIMING
+        && view.holdings(ByteRange.ALL).stream()
+            .map(holding -> Holding.claimOf(holding.tenure, instance.getId()))
+            .allMatch(claim -> claim != null && claim.getAwaitsLoad())) {
+      instance.setOffline(Offline.LOADING);
+    } else if (instance.getOffline() == Offline.LOADING && load.getInstance() == instance.getId()) {
+      instance.setOffline(Offline.LOADED).setLoad(load);
+      instance.setHasRecheck(instance.getHasRecheck() || load.getHasRecheck());
+    }
   }
 
   /** The newest instance that is, or will be, the index as the spec has it. */
@@ -87,6 +105,7 @@ final class Succession {
       if (wanted != null
           && !Catalogs.isRetiringOrRetired(instance)
           && instance.getId() != wish(name).getRebuild()
+          && instance.getId() != wish(name).getSupersede()
           && isInstanceOf(instance, wanted)
           && instance.getSchema() == families.digest(wanted)) {
         current = instance;
@@ -96,16 +115,23 @@ final class Succession {
   }
 
   private Instance start(Index index, List<Instance> instances) {
-    int id = ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
     boolean local = index.scope() == Index.Scope.LOCAL;
     boolean heals = false;
+    int predecessor = 0;
     for (int i = 0; i < instances.size(); i++) {
       Instance earlier = instances.get(i);
+      predecessor = earlier.getName().equals(index.name()) ? earlier.getId() : predecessor;
       if (earlier.getNeedsHealing() && isInstanceOf(earlier, index)) {
         heals = true;
         instances.set(i, earlier.toBuilder().setNeedsHealing(false).build());
       }
     }
+    // Tied to its predecessor, so that a wish which is left behind never counts twice.
+    Wish wish = wish(index.name());
+    boolean offline =
+        wish.getOffline() != 0 && wish.getSupersede() == predecessor && !local && !heals;
+    int id =
+        offline ? wish.getOffline() : ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
     Instance created =
         Instance.newBuilder()
             .setId(id)
@@ -114,6 +140,7 @@ final class Succession {
             .setSchema(families.digest(index))
             .setTable(local ? "" : IndexTableLayout.tableName(table, index.name(), id).toString())
             .setHeals(heals)
+            .setOffline(offline ? Offline.CLAIMING : Offline.NO)
             .setCreatedMillis(System.currentTimeMillis())
             .build();
     return local ? writable(created) : created;

@@ -24,8 +24,10 @@ final class Inheritance {
     byte[] anchor = AnchorLayout.anchor(holdings.get(0).rows.start());
     List<Span> spans = new ArrayList<>();
     Undecodable.Builder undecodable = Undecodable.newBuilder();
+    boolean awaitsLoad = true;
     for (Holding holding : holdings) {
       Claim claim = Holding.claimOf(holding.tenure, instance.getId());
+      awaitsLoad &= claim != null && claim.getAwaitsLoad();
       if (claim == null) {
         Spans.append(spans, Spans.of(holding.rows, false, 0));
         continue;
@@ -48,6 +50,7 @@ final class Inheritance {
     return Claim.newBuilder()
         .setInstance(instance.getId())
         .addAllSpans(spans)
+        .setAwaitsLoad(awaitsLoad)
         .setUndecodable(undecodable)
         .build();
   }

@@ -2,7 +2,6 @@ package dev.sidekey.coprocessor.write;
 
 import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.global.GroupCommit;
-import dev.sidekey.coprocessor.global.IndexMutations;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
 import dev.sidekey.coprocessor.rows.Footprint;
@@ -12,6 +11,7 @@ import dev.sidekey.entry.Entry;
 import dev.sidekey.entry.RowHistory;
 import dev.sidekey.entry.Version;
 import dev.sidekey.format.AnchorLayout;
+import dev.sidekey.format.IndexMutations;
 import dev.sidekey.format.Stamps;
 import dev.sidekey.format.ValueFormat;
 import dev.sidekey.spec.Index;

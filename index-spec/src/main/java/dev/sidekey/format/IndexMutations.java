@@ -1,9 +1,7 @@
-package dev.sidekey.coprocessor.global;
+package dev.sidekey.format;
 
 import static dev.sidekey.format.IndexTableLayout.FAMILY;
 
-import dev.sidekey.format.Format;
-import dev.sidekey.format.IndexTableLayout;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 
