@@ -1,6 +1,7 @@
 package dev.sidekey.coprocessor.write;
 
 import dev.sidekey.coprocessor.access.Guard;
+import dev.sidekey.coprocessor.adapter.CellCopies;
 import dev.sidekey.coprocessor.global.GroupCommit;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
@@ -81,7 +82,8 @@ public final class WritePath {
   /** Notes what an Increment or Append is about to store, as pairs of old and new cells. */
   public void computed(Mutation operation, List<Pair<Cell, Cell>> cells) {
     List<Cell> results = current().results.computeIfAbsent(operation, it -> new ArrayList<>());
-    cells.forEach(pair -> results.add(pair.getSecond()));
+    // HBase is about to wrap a cell with a TTL in another, which takes the tags off the first.
+    cells.forEach(pair -> results.add(CellCopies.of(pair.getSecond())));
   }
 
   /** Steps 1 to 5. If this throws, the batch stores nothing. */
