@@ -25,8 +25,9 @@ final class FootprintFilter extends CellSieve {
   private final Footprint footprint;
   private final Families families;
   private final List<Version> write;
-  private final boolean allVersions;
 
+  private boolean allVersions;
+  private long oldest;
   private boolean existenceKnown;
   private byte[] family = new byte[0];
   private NavigableSet<byte[]> columns = NONE;
@@ -50,6 +51,16 @@ final class FootprintFilter extends CellSieve {
     existenceKnown = !footprint.needsExistence();
   }
 
+  /**
+   * Passes every version from a timestamp on. A scan's own time range will not do: HBase seeks for
+   * ever if two kinds of cell with an empty qualifier share a timestamp below it.
+   */
+  FootprintFilter allVersionsFrom(long timestamp) {
+    allVersions = true;
+    oldest = timestamp;
+    return this;
+  }
+
   @Override
   public void reset() {
     existenceKnown = !footprint.needsExistence();
@@ -71,7 +82,7 @@ final class FootprintFilter extends CellSieve {
     }
     byte[] current = qualifier;
     if (current != null && CellUtil.matchingQualifier(cell, current)) {
-      return wanted ? ReturnCode.INCLUDE : pass(current);
+      return wanted && cell.getTimestamp() >= oldest ? ReturnCode.INCLUDE : pass(current);
     }
     current = CellUtil.cloneQualifier(cell);
     qualifier = current;

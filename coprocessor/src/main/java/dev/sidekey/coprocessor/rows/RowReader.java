@@ -13,10 +13,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.IsolationLevel;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a region's rows raw, tombstones and all, as far as a footprint needs them. */
 public final class RowReader {
-  /** How many of a row's latest writes with a cell TTL are looked under. */
+  /** How many of a row's latest writes are looked under for puts that they overwrote. */
   private static final int MAX_LOOKS_UNDER = 16;
 
   private static final List<Version> NO_WRITE = Collections.emptyList();
@@ -47,7 +50,7 @@ public final class RowReader {
     // A write that failed late may be in the memstore and not yet readable.
     Scan scan = rowScan(row, footprint, write).setIsolationLevel(IsolationLevel.READ_UNCOMMITTED);
     List<Version> versions = read(scan);
-    addOverwritten(row, footprint, versions);
+    addOverwritten(row, footprint, versions, write);
     return versions;
   }
 
@@ -92,7 +95,7 @@ public final class RowReader {
       byte[] row = CellUtil.cloneRow(cells.get(0));
       List<Version> versions = copy(cells);
       Blocks.release(scanner);
-      addOverwritten(row, footprint, versions);
+      addOverwritten(row, footprint, versions, NO_WRITE);
       return history(row, versions);
     }
 
@@ -123,34 +126,50 @@ public final class RowReader {
   }
 
   /**
-   * Adds puts that were overwritten at their own timestamp by a put with a cell TTL. They show
-   * again when that one expires, and even a raw scan reaches them only from before it was written.
+   * Adds puts that were overwritten at their own timestamp and can show again: when the later put
+   * expires, or when it is dropped as a surplus version and those above it then go. Even a raw scan
+   * reaches them only from before the later put was written.
    */
-  private void addOverwritten(byte[] row, Footprint footprint, List<Version> versions)
+  private void addOverwritten(
+      byte[] row, Footprint footprint, List<Version> versions, List<Version> write)
       throws IOException {
+    NavigableSet<Version> uncovering = new TreeSet<>(Version.BY_CELL);
+    Stream.concat(versions.stream(), write.stream())
+        .filter(Version::mayUncoverOlder)
+        .forEach(uncovering::add);
+    if (uncovering.isEmpty()) {
+      return;
+    }
+    boolean inAnyColumn = uncovering.stream().anyMatch(Version::isFamilyWide);
     NavigableMap<Long, List<Version>> byWrite = new TreeMap<>();
-    versions.forEach(version -> noteIfExpiring(version, byWrite));
+    for (Version version : versions) {
+      Version above = uncovering.ceiling(version);
+      if (inAnyColumn || (above != null && above.sameColumn(version))) {
+        noteWriteOf(version, byWrite);
+      }
+    }
     for (int looks = 0; looks < MAX_LOOKS_UNDER && !byWrite.isEmpty(); looks++) {
       long sequenceId = byWrite.lastKey();
-      List<Version> expiring = byWrite.pollLastEntry().getValue();
+      List<Version> later = byWrite.pollLastEntry().getValue();
       Set<Version> wanted = new TreeSet<>(Version.BY_CELL);
-      wanted.addAll(expiring);
-      Scan scan = rowScan(row, footprint, expiring);
-      scan.setTimeRange(
-          expiring.stream().mapToLong(Version::timestamp).min().orElse(0),
-          expiring.stream().mapToLong(Version::timestamp).max().orElse(0) + 1);
+      wanted.addAll(later);
+      LongSummaryStatistics times =
+          later.stream().mapToLong(Version::timestamp).summaryStatistics();
+      Scan scan = rowScan(row, footprint, NO_WRITE).setTimeRange(0, times.getMax() + 1);
+      scan.setFilter(
+          new FootprintFilter(footprint, families, write).allVersionsFrom(times.getMin()));
       ReadPoints.set(scan, sequenceId - 1);
       for (Version earlier : read(scan)) {
         if (earlier.isPut() && earlier.order() < sequenceId && wanted.contains(earlier)) {
           versions.add(earlier);
-          noteIfExpiring(earlier, byWrite);
+          noteWriteOf(earlier, byWrite);
         }
       }
     }
   }
 
-  private static void noteIfExpiring(Version version, NavigableMap<Long, List<Version>> byWrite) {
-    if (version.hasTtl() && version.order() > 1) {
+  private static void noteWriteOf(Version version, NavigableMap<Long, List<Version>> byWrite) {
+    if (version.isPut() && version.order() > 1) {
       byWrite.computeIfAbsent(version.order(), id -> new ArrayList<>()).add(version);
     }
   }
