@@ -4,6 +4,8 @@ import dev.sidekey.format.ValueFormat;
 
 /** One entry that a row has, or may come to have, in one index. */
 public final class Entry {
+  private static final int OVERHEAD = 128;
+
   private final byte[] key;
   private final byte[] value;
   private final long expiry;
@@ -30,6 +32,11 @@ public final class Entry {
   /** When the last state that has this entry ends. */
   public long expiry() {
     return expiry;
+  }
+
+  /** About the bytes of memory that it takes on its way to an index. */
+  public long weight() {
+    return OVERHEAD + key.length + value.length;
   }
 
   /** Whether it holds covered cells, and so is worth confirming. */

@@ -12,6 +12,13 @@ public final class CurrentCall {
     return RpcServer.getRequestUser().map(Superusers::isSuperUser).orElse(true);
   }
 
+  /** Whether it is a client's batch, in which only the operations on one row can be atomic. */
+  public static boolean isClientBatch() {
+    return RpcServer.getCurrentCall()
+        .map(call -> call.getHeader().getMethodName().equals("Multi"))
+        .orElse(false);
+  }
+
   /** How long a handler has spent on it. One call can hold requests to many regions. */
   public static long ageMillis() {
     return RpcServer.getCurrentCall()

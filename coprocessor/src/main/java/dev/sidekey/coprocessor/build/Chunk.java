@@ -18,9 +18,6 @@ import org.apache.hadoop.hbase.util.Bytes;
 
 /** The entries that a build has read from some rows for one index, and how they are stored. */
 final class Chunk {
-  /** About what an entry costs in memory besides its bytes. */
-  private static final int ENTRY_OVERHEAD = 64;
-
   final LiveIndex index;
   private final Anchor anchor;
   private final long stamp;
@@ -46,7 +43,7 @@ final class Chunk {
     long bytes = 0;
     for (Entry entry : ofRow.all()) {
       entries.add(entry);
-      bytes += entry.key().length + entry.value().length + ENTRY_OVERHEAD;
+      bytes += entry.weight();
     }
     return bytes;
   }

@@ -7,14 +7,16 @@ import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.coprocessor.write.Refresh;
 import dev.sidekey.format.ParsedKey;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ScheduledExecutorService;
 import org.apache.hadoop.hbase.HConstants.OperationStatusCode;
-import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.regionserver.OperationStatus;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -64,12 +66,17 @@ public final class Mender {
 
   /** Sends refreshes of distinct rows through the region's write path. */
   public static void apply(Region region, Collection<Refresh> refreshes) throws IOException {
-    List<Refresh> all = new ArrayList<>(refreshes);
-    for (int start = 0; start < all.size(); start += ROWS_PER_BATCH) {
-      List<Refresh> batch = all.subList(start, Math.min(all.size(), start + ROWS_PER_BATCH));
-      for (OperationStatus status : region.batchMutate(batch.toArray(new Mutation[0]))) {
-        if (status.getOperationStatusCode() != OperationStatusCode.SUCCESS) {
-          throw new IOException("a row could not be refreshed: " + status.getExceptionMsg());
+    Deque<Refresh> left = new ArrayDeque<>(refreshes);
+    while (!left.isEmpty()) {
+      Refresh[] batch = new Refresh[Math.min(left.size(), ROWS_PER_BATCH)];
+      Arrays.setAll(batch, i -> left.remove());
+      OperationStatus[] statuses = region.batchMutate(batch);
+      for (int i = 0; i < batch.length; i++) {
+        // A batch that was too heavy is sure to have done at least one row.
+        if (statuses[i].getOperationStatusCode() == OperationStatusCode.STORE_TOO_BUSY) {
+          left.add(batch[i]);
+        } else if (statuses[i].getOperationStatusCode() != OperationStatusCode.SUCCESS) {
+          throw new IOException("a row could not be refreshed: " + statuses[i].getExceptionMsg());
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.write;
 
+import dev.sidekey.coprocessor.adapter.CurrentCall;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.format.AnchorLayout;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
+import org.apache.hadoop.hbase.regionserver.OperationStatus;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** HBase's batch, seen as the rows whose entries it can change. */
@@ -62,6 +64,29 @@ final class Batch {
   /** In row order. */
   Collection<RowWrite> rows() {
     return rows.values();
+  }
+
+  /**
+   * Hands the operations on a row and all later ones back to their client, which sends them again.
+   *
+   * @return false if the batch may have to commit as a whole
+   */
+  boolean putOffFrom(RowWrite first) {
+    if (first.refresh == null && !CurrentCall.isClientBatch()) {
+      return false;
+    }
+    for (int position = 0; position < operations.size(); position++) {
+      byte[] row = operations.getOperation(position).getRow();
+      if (isPending(position) && Bytes.compareTo(row, first.row) >= 0) {
+        operations.setOperationStatus(
+            position,
+            new OperationStatus(
+                OperationStatusCode.STORE_TOO_BUSY,
+                "Sidekey took only part of a batch that changes very many index entries"));
+      }
+    }
+    indexed.removeIf(position -> !isPending(position));
+    return true;
   }
 
   List<Mutation> indexedOperations() {

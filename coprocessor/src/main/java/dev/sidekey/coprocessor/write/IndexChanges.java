@@ -19,6 +19,9 @@ final class IndexChanges {
 
   final List<Entry> removed = new ArrayList<>();
 
+  private int addedWeighed;
+  private int removedWeighed;
+
   IndexChanges(LiveIndex index) {
     this.index = index;
   }
@@ -72,6 +75,18 @@ final class IndexChanges {
       added.forEach(entry -> watched.remove(entry.key()));
       removed.forEach(entry -> watched.remove(entry.key()));
     }
+  }
+
+  /** The memory taken by the changes that were added since the last call. */
+  long weighLatest() {
+    long weight = 0;
+    for (; addedWeighed < added.size(); addedWeighed++) {
+      weight += added.get(addedWeighed).weight();
+    }
+    for (; removedWeighed < removed.size(); removedWeighed++) {
+      weight += removed.get(removedWeighed).weight();
+    }
+    return weight;
   }
 
   private void addAll(RowEntries entries) throws IOException {

@@ -1,8 +1,6 @@
 package dev.sidekey.coprocessor.write;
 
-import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.CellCopies;
-import dev.sidekey.coprocessor.global.GroupCommit;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
 import dev.sidekey.coprocessor.rows.Footprint;
@@ -12,10 +10,8 @@ import dev.sidekey.entry.Entry;
 import dev.sidekey.entry.RowHistory;
 import dev.sidekey.entry.Version;
 import dev.sidekey.format.AnchorLayout;
-import dev.sidekey.format.IndexMutations;
 import dev.sidekey.format.Stamps;
 import dev.sidekey.format.ValueFormat;
-import dev.sidekey.spec.Index;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -32,13 +27,18 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Mutation;
-import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
 import org.apache.hadoop.hbase.util.Pair;
 import org.jspecify.annotations.Nullable;
 
 /** Indexes one region's writes. HBase calls a batch's hooks on one thread, in the order here. */
 public final class WritePath {
+  /**
+   * About the memory that one batch's index changes may take. A few bytes can change very many
+   * entries, as when wide rows are deleted, so a batch's size is no bound on it.
+   */
+  private static final long MAX_BATCH_WEIGHT = 64 << 20;
+
   private static final long GATE_MILLIS = 10_000;
 
   /** What a thread has to carry from one hook to the next. */
@@ -113,7 +113,7 @@ public final class WritePath {
 
     Collection<IndexChanges> changes = changesOf(batch);
     changes.forEach(IndexChanges::announce);
-    sendAndWait(changes, stamp);
+    AddBefore.send(changes, stamp, live.region.getReadOnlyConfiguration());
 
     List<Cell> hidden = new ArrayList<>();
     for (IndexChanges change : changes) {
@@ -186,7 +186,11 @@ public final class WritePath {
 
   private Collection<IndexChanges> changesOf(Batch batch) throws IOException {
     Map<LiveIndex, IndexChanges> changes = new LinkedHashMap<>();
+    long weight = 0;
     for (RowWrite row : batch.rows()) {
+      if (weight > MAX_BATCH_WEIGHT && batch.putOffFrom(row)) {
+        break;
+      }
       Footprint footprint = new Footprint(row.touched, row.rewritten, row.cells);
       List<Version> versions = reader.readLocked(row.row, footprint, row.cells);
       RowHistory before = reader.history(row.row, versions);
@@ -200,52 +204,10 @@ public final class WritePath {
         } else {
           change.addDifference(index.entries.of(before), index.entries.of(after));
         }
+        weight += change.weighLatest();
       }
     }
     return changes.values();
-  }
-
-  /** Step 4, for all synchronous global indexes at once. */
-  private void sendAndWait(Collection<IndexChanges> changes, long stamp) throws IOException {
-    Map<LiveIndex, Future<?>> calls = new LinkedHashMap<>();
-    for (IndexChanges change : changes) {
-      List<Put> puts = unconfirmed(change, stamp);
-      if (!puts.isEmpty()) {
-        calls.put(change.index, change.index.shared.table().groupCommit().submit(puts));
-      }
-    }
-    long start = System.nanoTime();
-    for (Map.Entry<LiveIndex, Future<?>> call : calls.entrySet()) {
-      try {
-        Futures.await(call.getValue(), GroupCommit.DEADLINE_MILLIS - Futures.millisSince(start));
-      } catch (IOException e) {
-        calls.values().forEach(other -> other.cancel(false));
-        LiveIndex index = call.getKey();
-        String doing = "writing index " + index.index.name() + " to " + index.shared.table().name();
-        index.shared.trouble.record(doing, e);
-        throw new RegionTooBusyException(
-            "Sidekey stored nothing, because "
-                + doing
-                + " failed: "
-                + Guard.describe(live.region.getReadOnlyConfiguration(), e));
-      }
-    }
-  }
-
-  private static List<Put> unconfirmed(IndexChanges change, long stamp) {
-    List<Put> puts = new ArrayList<>();
-    Index index = change.index.index;
-    if (change.index.isLocal() || index.writes() != Index.Writes.SYNC) {
-      return puts;
-    }
-    for (Entry entry : change.added) {
-      puts.add(IndexMutations.add(entry.key(), entry.value(), entry.expiry(), stamp));
-    }
-    for (int i = 0; index.isCovering() && i < change.removed.size(); i++) {
-      Entry old = change.removed.get(i);
-      puts.add(IndexMutations.add(old.key(), new byte[0], old.expiry(), stamp));
-    }
-    return puts;
   }
 
   private void addLocalEntries(IndexChanges change, long stamp, List<Cell> hidden) {
