@@ -1,5 +1,6 @@
 package dev.sidekey.client.admin;
 
+import dev.sidekey.format.Redaction;
 import dev.sidekey.format.proto.Wish;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -155,10 +156,8 @@ public final class IndexAdmin {
         new StatusReader(connection, table),
         NOTICE,
         status ->
-            status
-                .lease()
-                .getWishesOrDefault(index, none)
-                .equals(ledger.read().getWishesOrDefault(index, none)));
+            Redaction.of(status.lease().getWishesOrDefault(index, none))
+                .equals(Redaction.of(ledger.read().getWishesOrDefault(index, none))));
   }
 
   interface Condition {

@@ -6,6 +6,7 @@ import dev.sidekey.coprocessor.ledger.LedgerWatch;
 import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.Format;
+import dev.sidekey.format.Redaction;
 import dev.sidekey.format.Wire;
 import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Lease;
@@ -55,7 +56,10 @@ public final class Leases {
   }
 
   private static Lease summarize(LedgerView view, boolean guarded) {
-    Lease.Builder lease = Lease.newBuilder().setCatalog(view.catalog()).putAllWishes(view.wishes());
+    Lease.Builder lease =
+        Lease.newBuilder().setCatalog(guarded ? Redaction.of(view.catalog()) : view.catalog());
+    view.wishes()
+        .forEach((name, wish) -> lease.putWishes(name, guarded ? Redaction.of(wish) : wish));
     for (Instance instance : view.catalog().getInstancesList()) {
       Spans.Builder exceptions = Spans.newBuilder();
       List<Span> coverage = view.coverage(instance.getId());
