@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Time and HBase's housekeeping change what a column shows in three ways. A put expires, and the
  * one below it shows. A put written under a tombstone shows once the tombstone is purged. And a put
  * below more than the family's versions is dropped, even if those above it are deleted or will
- * expire, but only if they meet in a flush or compaction.
+ * expire, but only if they meet in a flush or compaction. The column's tombstones below that put
+ * are dropped with it, so what they hid in other files may show again.
  */
 final class ColumnStates {
   static final ColumnStates ABSENT =
@@ -35,7 +36,7 @@ final class ColumnStates {
     // The last written of the tombstones for everything older, and of those for this timestamp.
     long overOlder = NO_TOMBSTONE;
     long overThis = NO_TOMBSTONE;
-    boolean guardedTombstone = false;
+    boolean doubtfulTombstone = false;
     boolean overwritten = false;
     int putsAbove = 0;
     long timestamp = -1;
@@ -46,8 +47,8 @@ final class ColumnStates {
         overwritten = false;
       }
       if (!version.isPut()) {
-        if (version.guarded) {
-          guardedTombstone = true;
+        if (version.guarded || (putsAbove > retention.maxVersions && !version.isFamilyWide())) {
+          doubtfulTombstone = true;
         } else if (version.isForOneVersion()) {
           overThis = Math.max(overThis, version.order);
         } else {
@@ -64,7 +65,7 @@ final class ColumnStates {
       if (!gone && expiry > hiddenUntil) {
         states.add(new State(version, hiddenUntil, expiry));
         boolean mayBeDropped = overwritten || putsAbove >= retention.maxVersions;
-        if (tombstone == NO_TOMBSTONE && !guardedTombstone && !version.guarded && !mayBeDropped) {
+        if (tombstone == NO_TOMBSTONE && !doubtfulTombstone && !version.guarded && !mayBeDropped) {
           hiddenUntil = expiry;
         }
       }

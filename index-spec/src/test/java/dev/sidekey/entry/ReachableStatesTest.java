@@ -78,6 +78,26 @@ class ReachableStatesTest {
     }
   }
 
+  @Test
+  void aDeletedPutReturnsIfAFlushSkipsItsTombstone() throws IOException {
+    SimulatedStore store =
+        new SimulatedStore(List.of(List.of()), 1, NO_TTL, 1)
+            .with(new Write(Type.Put, "a", 1, NO_TTL, "deleted", 1))
+            .flushed()
+            .with(new Write(Type.DeleteColumn, "a", 2, NO_TTL, "", 2))
+            .with(new Write(Type.Put, "a", 3, NO_TTL, "surplus", 3))
+            .with(new Write(Type.Put, "a", 4, 1, "expiring", 4));
+    Entries index = INDEXES.get(0);
+
+    assertThat(store.reachable())
+        .flatMap(SimulatedStore::visible)
+        .map(Write::value)
+        .contains("deleted");
+    for (SimulatedStore later : store.reachable()) {
+      check(index, index.of(history(store)), new Sight(later.visible(), later.now()), store);
+    }
+  }
+
   /** Returns how many entries would answer on their own. */
   private static int check(Entries index, RowEntries entries, Sight sight, SimulatedStore store)
       throws IOException {

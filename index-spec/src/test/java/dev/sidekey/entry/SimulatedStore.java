@@ -112,9 +112,21 @@ record SimulatedStore(List<List<Write>> files, int versions, long familyTtl, lon
   private SimulatedStore rewritten(int from, int to, boolean major) {
     List<Write> input = files.subList(from, to).stream().flatMap(List::stream).toList();
     Set<Write> kept = new HashSet<>(survivors(input, versions));
+    // At a column's first surplus version HBase skips to the next column, past any tombstone.
+    List<Write> surplus = new ArrayList<>(survivors(input, versions + 1));
+    surplus.removeAll(kept);
+    for (Write tombstone : input) {
+      if (!tombstone.isPut()
+          && !major
+          && surplus.stream()
+              .noneMatch(
+                  it -> it.column.equals(tombstone.column) && it.timestamp > tombstone.timestamp)) {
+        kept.add(tombstone);
+      }
+    }
     List<List<Write>> next = new ArrayList<>(files);
     next.subList(from, to).clear();
-    next.add(from, input.stream().filter(it -> it.isPut() ? kept.contains(it) : !major).toList());
+    next.add(from, input.stream().filter(kept::contains).toList());
     return new SimulatedStore(next, versions, familyTtl, now);
   }
 
