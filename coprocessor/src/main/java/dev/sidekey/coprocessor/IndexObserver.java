@@ -24,6 +24,7 @@ import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.FlushLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.InternalScanner;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
+import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.apache.hadoop.hbase.regionserver.ScanOptions;
 import org.apache.hadoop.hbase.regionserver.ScanType;
 import org.apache.hadoop.hbase.regionserver.Store;
@@ -196,6 +197,20 @@ public final class IndexObserver extends TenureObserver<IndexedRegion> {
           HiddenFamily.hideFrom(scan);
           requireReadable();
         });
+    ifRunning("preScannerOpen", region -> region.scans().prepare(scan));
+  }
+
+  @Override
+  public RegionScanner postScannerOpen(
+      ObserverContext<RegionCoprocessorEnvironment> c, Scan scan, RegionScanner scanner) {
+    ifRunning("postScannerOpen", region -> region.scans().opened(scan, scanner));
+    return scanner;
+  }
+
+  @Override
+  public void postScannerClose(
+      ObserverContext<RegionCoprocessorEnvironment> c, InternalScanner scanner) {
+    ifRunning("postScannerClose", region -> region.scans().closed(scanner));
   }
 
   // Flushes and compactions

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.adapter;
 
+import java.io.IOException;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.PrivateCellUtil;
@@ -8,7 +9,7 @@ import org.apache.hadoop.hbase.filter.FilterBase;
 /** The base of filters that never leave the server. Filter itself cannot be extended from here. */
 public abstract class CellSieve extends FilterBase {
   @Override
-  public boolean filterRowKey(Cell first) {
+  public boolean filterRowKey(Cell first) throws IOException {
     return false;
   }
 

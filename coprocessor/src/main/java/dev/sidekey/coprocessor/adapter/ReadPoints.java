@@ -11,4 +11,8 @@ public final class ReadPoints {
   public static void set(Scan scan, long sequenceId) {
     PackagePrivateFieldAccessor.setMvccReadPoint(scan, sequenceId);
   }
+
+  public static boolean isSet(Scan scan) {
+    return PackagePrivateFieldAccessor.getMvccReadPoint(scan) > 0;
+  }
 }

@@ -2,6 +2,7 @@ package dev.sidekey.coprocessor.hidden;
 
 import dev.sidekey.coprocessor.adapter.Blocks;
 import dev.sidekey.coprocessor.adapter.CellSieve;
+import dev.sidekey.coprocessor.adapter.ReadPoints;
 import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.ByteRange;
 import java.io.IOException;
@@ -105,8 +106,22 @@ public final class Anchor {
   /** Visits the newest cell of each qualifier in some ascending, disjoint and bounded ranges. */
   public void read(List<ByteRange> qualifiers, IsolationLevel isolation, Visitor visitor)
       throws IOException {
-    Scan scan = rowScan().setFilter(new QualifierRanges(qualifiers)).setBatch(CELLS_PER_STEP);
-    try (RegionScanner scanner = region.getScanner(scan.setIsolationLevel(isolation))) {
+    read(rowScan().setIsolationLevel(isolation), qualifiers, visitor);
+  }
+
+  /** The same at a read point, which an open scanner must be keeping; 0 stands for now. */
+  public void readAt(long readPoint, List<ByteRange> qualifiers, Visitor visitor)
+      throws IOException {
+    Scan scan = rowScan();
+    if (readPoint > 0) {
+      ReadPoints.set(scan, readPoint);
+    }
+    read(scan, qualifiers, visitor);
+  }
+
+  private void read(Scan scan, List<ByteRange> qualifiers, Visitor visitor) throws IOException {
+    scan.setFilter(new QualifierRanges(qualifiers)).setBatch(CELLS_PER_STEP);
+    try (RegionScanner scanner = region.getScanner(scan)) {
       List<Cell> cells = new ArrayList<>();
       for (boolean more = true; more; cells.clear()) {
         more = scanner.next(cells);

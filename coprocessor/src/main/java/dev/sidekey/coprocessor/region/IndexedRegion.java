@@ -7,6 +7,7 @@ import dev.sidekey.coprocessor.build.BulkLoads;
 import dev.sidekey.coprocessor.build.Mender;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.scan.TransparentScans;
 import dev.sidekey.coprocessor.serve.Requests;
 import dev.sidekey.coprocessor.steward.Steward;
 import dev.sidekey.coprocessor.trust.Heir;
@@ -39,6 +40,7 @@ public final class IndexedRegion implements WatchedRegion {
   private final Verifier verifier;
   private final BulkLoads bulkLoads;
   private final Requests requests;
+  private final TransparentScans scans;
   private final Job build;
   private final List<Job> listeners = new ArrayList<>();
 
@@ -65,6 +67,9 @@ public final class IndexedRegion implements WatchedRegion {
     requests =
         new Requests(
             live, table.leases, table.server.globalEntries, mender, verifier, table.trouble);
+    scans =
+        new TransparentScans(
+            live, admission::view, env.getMetricRegistryForRegionServer(), table.trouble);
     Builder builder = new Builder(live, table.throttle, arguments.buildRate(table.trouble));
     build = live.job(workers.build, builder::run, table.trouble, "building");
     upkeep =
@@ -106,6 +111,10 @@ public final class IndexedRegion implements WatchedRegion {
 
   public BulkLoads bulkLoads() {
     return bulkLoads;
+  }
+
+  public TransparentScans scans() {
+    return scans;
   }
 
   @Override

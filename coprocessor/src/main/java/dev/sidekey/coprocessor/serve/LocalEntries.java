@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
-import org.apache.hadoop.hbase.client.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** A region's entries in one local index, for the rows of a range that it covers at this moment. */
@@ -59,17 +58,26 @@ public final class LocalEntries {
     return uncovered;
   }
 
+  public boolean coversAny() {
+    return !covered.isEmpty();
+  }
+
   /** Visits the entries in some ascending and disjoint key ranges. */
   public void read(List<ByteRange> keys, Visitor visitor) throws IOException {
+    readAt(0, keys, visitor);
+  }
+
+  /** The same at a read point, which an open scanner must be keeping; 0 stands for now. */
+  public void readAt(long readPoint, List<ByteRange> keys, Visitor visitor) throws IOException {
     if (covered.isEmpty() || !live.anchor.isInRegion()) {
       return;
     }
     byte[] head = AnchorLayout.qualifier(AnchorLayout.ENTRY, index.id);
     List<ByteRange> qualifiers = new ArrayList<>(keys.size());
     keys.forEach(range -> qualifiers.add(range.under(head)));
-    live.anchor.read(
+    live.anchor.readAt(
+        readPoint,
         qualifiers,
-        IsolationLevel.READ_COMMITTED,
         cell -> {
           byte[] key = AnchorLayout.key(CellUtil.cloneQualifier(cell));
           byte[] value = CellUtil.cloneValue(cell);
