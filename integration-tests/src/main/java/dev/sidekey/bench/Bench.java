@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     sortOptions = false,
+    subcommands = ScanBench.class,
     description = {
       "Times Sidekey beside plain HBase and application dual-write, on two region servers in"
           + " processes of their own. Each stores the same orders with indexes on order id and on"
@@ -162,7 +163,7 @@ public final class Bench implements Callable<Integer> {
     var turns = new ArrayList<>(contestants.entrySet());
     for (int number = -warmUps; number < rounds; number++) {
       if (jfr && number == 0) {
-        servers.startRecording(measure);
+        servers.startRecording(measure.toString());
       }
       Round round = workload.next(measure, number < 0 ? READ_WARM_UP : READ_TIME);
       Map<Entrant, String> figures = new EnumMap<>(Entrant.class);
@@ -179,7 +180,7 @@ public final class Bench implements Callable<Integer> {
       Collections.rotate(turns, 1);
     }
     if (jfr) {
-      servers.stopRecording(measure);
+      servers.stopRecording(measure.toString());
     }
   }
 

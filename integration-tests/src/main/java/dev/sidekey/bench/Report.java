@@ -94,7 +94,7 @@ final class Report {
     return rounds.stream().mapToDouble(figure).sorted().toArray();
   }
 
-  private static String spread(double[] sorted) {
+  static String spread(double[] sorted) {
     return "%s (%s to %s)"
         .formatted(median(sorted), number(sorted[0]), number(sorted[sorted.length - 1]));
   }

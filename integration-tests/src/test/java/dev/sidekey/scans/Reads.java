@@ -13,6 +13,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.apache.hadoop.hbase.metrics.Counter;
+import org.apache.hadoop.hbase.metrics.Gauge;
 import org.apache.hadoop.hbase.metrics.MetricRegistries;
 import org.apache.hadoop.hbase.util.Bytes;
 
@@ -70,7 +71,7 @@ final class Reads {
   private static long counter(String name) {
     return MetricRegistries.global().getMetricRegistries().stream()
         .flatMap(registry -> registry.get(name).stream())
-        .mapToLong(metric -> ((Counter) metric).getCount())
+        .mapToLong(metric -> metric instanceof Counter counter ? counter.getCount() : (Long) ((Gauge<?>) metric).getValue())
         .sum();
   }
 }
