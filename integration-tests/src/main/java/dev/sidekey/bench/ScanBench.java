@@ -87,7 +87,10 @@ final class ScanBench implements Callable<Integer> {
     }
     System.out.printf(
         "%nHBase %s, Java %s, %d cores; %,d rows%n%n",
-        VersionInfo.getVersion(), Runtime.version(), Runtime.getRuntime().availableProcessors(), rows);
+        VersionInfo.getVersion(),
+        Runtime.version(),
+        Runtime.getRuntime().availableProcessors(),
+        rows);
     System.out.println("| | Without Sidekey, ms | With a local index, ms | With / without |");
     System.out.println("| --- | --- | --- | --- |");
     report.forEach(System.out::println);
@@ -114,7 +117,8 @@ final class ScanBench implements Callable<Integer> {
                 title,
                 spread(without),
                 spread(with),
-                spread(IntStream.range(0, count).mapToDouble(i -> with[i] / without[i]).toArray())));
+                spread(
+                    IntStream.range(0, count).mapToDouble(i -> with[i] / without[i]).toArray())));
   }
 
   private static String spread(double[] figures) {

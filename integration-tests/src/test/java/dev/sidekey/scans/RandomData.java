@@ -74,9 +74,11 @@ final class RandomData {
           new Column("d:raw", odd()),
           new Column("d:back", odd()),
           new Column("d:name", odd()),
-          new Column("d:folded", Stream.of("a", "A", "ab", "aB", "\\xC3\\xA9", "\\xC3\\x89", "a\\xFF")),
+          new Column(
+              "d:folded", Stream.of("a", "A", "ab", "aB", "\\xC3\\xA9", "\\xC3\\x89", "a\\xFF")),
           new Column("d:number", Stream.of("7", "007", " 7", "70", "8", "-1", "", "x", "7.5")),
-          new Column("d:binary", Stream.of("\\x00\\x01", "\\x00\\x02", "\\xFF\\xFF", "\\x00", "abc")),
+          new Column(
+              "d:binary", Stream.of("\\x00\\x01", "\\x00\\x02", "\\xFF\\xFF", "\\x00", "abc")),
           new Column("d:list", Stream.of("a", "b", "a,b", "b,a", "c,c", ",", "", "\\xFF,c", "d")),
           new Column("d:partial", odd()),
           new Column("d:", odd()),
@@ -103,8 +105,20 @@ final class RandomData {
   private static Stream<String> odd() {
     String cut = "c".repeat(256);
     return Stream.of(
-        "", "\\x00", "a", "a\\x00", "a\\x01", "ab", "abc", "a\\xFF", "b", "\\xFF", "\\xFF\\xFF", cut,
-        cut + "a", cut + "b");
+        "",
+        "\\x00",
+        "a",
+        "a\\x00",
+        "a\\x01",
+        "ab",
+        "abc",
+        "a\\xFF",
+        "b",
+        "\\xFF",
+        "\\xFF\\xFF",
+        cut,
+        cut + "a",
+        cut + "b");
   }
 
   private static ColumnFamilyDescriptorBuilder family(String name) {

@@ -36,7 +36,9 @@ import org.apache.hadoop.hbase.filter.ValueFilter;
 import org.apache.hadoop.hbase.filter.WhileMatchFilter;
 import org.apache.hadoop.hbase.util.Bytes;
 
-/** Random gets and scans of {@link RandomData}, most of which an index might be tempted to serve. */
+/**
+ * Random gets and scans of {@link RandomData}, most of which an index might be tempted to serve.
+ */
 final class RandomReads {
   private static final List<CompareOperator> OPERATORS =
       List.of(
@@ -198,10 +200,12 @@ final class RandomReads {
       case 7 -> new KeyOnlyFilter(random.nextBoolean());
       case 8 -> new FirstKeyOnlyFilter();
       case 9 -> new ValueFilter(operator, comparator(value));
-      case 10 -> new TimestampsFilter(random.longs(20, 1, RandomData.MAX_TIMESTAMP).boxed().toList());
+      case 10 ->
+          new TimestampsFilter(random.longs(20, 1, RandomData.MAX_TIMESTAMP).boxed().toList());
       case 11 -> new PageFilter(1 + random.nextInt(40));
       case 12 -> new SkipFilter(new ValueFilter(CompareOperator.NOT_EQUAL, comparator(value)));
-      default -> new WhileMatchFilter(new RowFilter(CompareOperator.NOT_EQUAL, comparator(data.row())));
+      default ->
+          new WhileMatchFilter(new RowFilter(CompareOperator.NOT_EQUAL, comparator(data.row())));
     };
   }
 

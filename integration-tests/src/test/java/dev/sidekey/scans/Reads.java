@@ -71,7 +71,11 @@ final class Reads {
   private static long counter(String name) {
     return MetricRegistries.global().getMetricRegistries().stream()
         .flatMap(registry -> registry.get(name).stream())
-        .mapToLong(metric -> metric instanceof Counter counter ? counter.getCount() : (Long) ((Gauge<?>) metric).getValue())
+        .mapToLong(
+            metric ->
+                metric instanceof Counter counter
+                    ? counter.getCount()
+                    : (Long) ((Gauge<?>) metric).getValue())
         .sum();
   }
 }

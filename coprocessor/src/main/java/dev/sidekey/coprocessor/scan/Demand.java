@@ -26,7 +26,8 @@ final class Demand {
     Map<Column, List<ValueRange>> values = new TreeMap<>();
     for (Demand demand : demands) {
       demand.values.forEach(
-          (column, ranges) -> values.computeIfAbsent(column, c -> new ArrayList<>()).addAll(ranges));
+          (column, ranges) ->
+              values.computeIfAbsent(column, c -> new ArrayList<>()).addAll(ranges));
     }
     values.replaceAll((column, ranges) -> ValueRange.union(ranges, emptyList()));
     return new Demand(values);

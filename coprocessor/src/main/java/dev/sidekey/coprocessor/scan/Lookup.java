@@ -110,7 +110,8 @@ final class Lookup {
       ByteRange rest =
           disjoint.isEmpty()
               ? range
-              : range.intersect(new ByteRange(disjoint.get(disjoint.size() - 1).end(), new byte[0]));
+              : range.intersect(
+                  new ByteRange(disjoint.get(disjoint.size() - 1).end(), new byte[0]));
       if (!rest.isEmpty()) {
         disjoint.add(rest);
       }

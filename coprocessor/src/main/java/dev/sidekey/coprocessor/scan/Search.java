@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One scanner's attempts to get its candidates.
  *
- * <p>Nobody knows how long a scan will be: it may have a limit, or its client may stop. So the first
- * attempt reads only a few entries, and a larger one is made whenever the scan has walked enough
- * rows to make its cost slight. All read at the scanner's own read point, which it keeps alive, so
- * the entries are those of the very rows that it sees.
+ * <p>Nobody knows how long a scan will be: it may have a limit, or its client may stop. So the
+ * first attempt reads only a few entries, and a larger one is made whenever the scan has walked
+ * enough rows to make its cost slight. All read at the scanner's own read point, which it keeps
+ * alive, so the entries are those of the very rows that it sees.
  */
 final class Search {
   private static final int FIRST_ENTRIES = 256;

@@ -104,7 +104,8 @@ public final class TransparentScans {
     List<LiveIndex> indexes = isEligible(scan) ? readyIndexes() : Collections.emptyList();
     if (!indexes.isEmpty()) {
       for (Demand demand :
-          Demands.of(scan, live.region.getTableDescriptor(), it -> Lookup.of(it, indexes) != null)) {
+          Demands.of(
+              scan, live.region.getTableDescriptor(), it -> Lookup.of(it, indexes) != null)) {
         Lookup lookup = lookups.size() < MAX_LOOKUPS ? Lookup.of(demand, indexes) : null;
         if (lookup != null) {
           lookups.add(lookup);
