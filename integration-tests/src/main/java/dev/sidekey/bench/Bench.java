@@ -163,7 +163,7 @@ public final class Bench implements Callable<Integer> {
     var turns = new ArrayList<>(contestants.entrySet());
     for (int number = -warmUps; number < rounds; number++) {
       if (jfr && number == 0) {
-        servers.startRecording(measure.toString());
+        servers.startRecording(measure);
       }
       Round round = workload.next(measure, number < 0 ? READ_WARM_UP : READ_TIME);
       Map<Entrant, String> figures = new EnumMap<>(Entrant.class);
@@ -180,7 +180,7 @@ public final class Bench implements Callable<Integer> {
       Collections.rotate(turns, 1);
     }
     if (jfr) {
-      servers.stopRecording(measure.toString());
+      servers.stopRecording(measure);
     }
   }
 

@@ -37,9 +37,6 @@ final class ScanBench implements Callable<Integer> {
   @Option(names = "--splits", description = "Timed splits. Default: ${DEFAULT-VALUE}.")
   private int splits = 3;
 
-  @Option(names = "--jfr", description = "Record the splits of the indexed table.")
-  private boolean jfr;
-
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -63,7 +60,7 @@ final class ScanBench implements Callable<Integer> {
           "--rows must be a positive multiple of 10,000, --rounds at least 1, --splits at least 0");
       return CommandLine.ExitCode.USAGE;
     }
-    progress("starting the cluster; logs and recordings go to " + Servers.LOGS);
+    progress("starting the cluster; logs go to " + Servers.LOGS);
     try (Servers servers = Servers.start()) {
       progress("loading rows");
       CustomerTable twin = CustomerTable.load(servers, rows);
@@ -72,8 +69,9 @@ final class ScanBench implements Callable<Integer> {
       progress("scanning in the shell");
       indexed.checkShellAgrees(twin);
 
-      compare("Scan for 100 rows", WARM_UPS, rounds, twin, indexed, this::scanForFew);
+      // First, since it brings both tables into the block cache.
       compare("Scan for half the rows", WARM_UPS, rounds, twin, indexed, this::scanForHalf);
+      compare("Scan for 100 rows", WARM_UPS, rounds, twin, indexed, this::scanForFew);
       if (splits > 0) {
         compare(
             "After a split: compacted, or at index speed",
@@ -81,7 +79,7 @@ final class ScanBench implements Callable<Integer> {
             splits,
             twin,
             indexed,
-            table -> split(servers, table));
+            this::split);
       }
       servers.cluster().checkNoneCrashed();
     }
@@ -143,29 +141,20 @@ final class ScanBench implements Callable<Integer> {
   }
 
   /** From the moment when both daughters are open. */
-  private double split(Servers servers, CustomerTable table) throws Exception {
+  private double split(CustomerTable table) throws Exception {
     table.rejoin();
-    boolean record = jfr && table.isIndexed();
-    if (record) {
-      servers.startRecording("split");
-    }
     // The call returns some time after the split is done.
     FutureTask<Void> split = new FutureTask<>(table::split);
     new Thread(split).start();
-    soon("the daughters to open", table::hasOpenDaughters);
+    Await.until("the daughters to open", table::hasOpenDaughters);
     long start = System.nanoTime();
-    soon("the slow spell to end", table.isIndexed() ? table::isAtIndexSpeed : table::isCompacted);
+    Await.await("the slow spell to end")
+        .pollInterval(Duration.ofMillis(150))
+        .until(table.isIndexed() ? table::isAtIndexSpeed : table::isCompacted);
     double millis = millisSince(start);
     split.get();
     table.settle();
-    if (record) {
-      servers.stopRecording("split");
-    }
     return millis;
-  }
-
-  private static void soon(String what, Callable<Boolean> condition) {
-    Await.await(what).pollInterval(Duration.ofMillis(40)).until(condition);
   }
 
   private static double millisSince(long nanos) {

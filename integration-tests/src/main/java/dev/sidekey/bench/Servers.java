@@ -70,7 +70,7 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
   }
 
   /** Starts a flight recording on each region server and in this JVM. */
-  void startRecording(String measure) throws IOException {
+  void startRecording(Measure measure) throws IOException {
     List<ProcessHandle> processes = profiled();
     for (int i = 0; i < processes.size(); i++) {
       String who = i == cluster.regionServerCount() ? "client" : "regionserver-" + i;
@@ -81,7 +81,7 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
     }
   }
 
-  void stopRecording(String measure) throws IOException {
+  void stopRecording(Measure measure) throws IOException {
     for (ProcessHandle process : profiled()) {
       jcmd(process, "JFR.stop name=" + measure);
     }

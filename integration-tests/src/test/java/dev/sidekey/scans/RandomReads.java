@@ -95,9 +95,8 @@ final class RandomReads {
     if (data.oneIn(10)) {
       scan.setMaxResultSize(data.oneIn(4) ? 1 : 3000).setAllowPartialResults(random.nextBoolean());
     }
-    if (data.oneIn(6) && !scan.isReversed()) {
-      scan.setLoadColumnFamiliesOnDemand(true);
-    }
+    // HBase refuses this for a reversed scan, and it is the default.
+    scan.setLoadColumnFamiliesOnDemand(!scan.isReversed() && random.nextBoolean());
     if (data.oneIn(8) && !scan.isReversed()) {
       scan.setReadType(Scan.ReadType.STREAM);
     }

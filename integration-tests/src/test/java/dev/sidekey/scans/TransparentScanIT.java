@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sidekey.format.Calls;
 import dev.sidekey.harness.Await;
-import dev.sidekey.harness.Cluster;
+import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
 import java.io.IOException;
@@ -45,13 +45,13 @@ class TransparentScanIT {
         by_value: {key: [value, tags], scope: local}
       """;
 
-  private final Cluster cluster;
+  private final EmbeddedCluster cluster;
   private final Tables tables;
   private final TableName name;
   private long spedUpBefore;
   private long notSpedUpBefore;
 
-  TransparentScanIT(Cluster cluster, Tables tables) throws IOException {
+  TransparentScanIT(EmbeddedCluster cluster, Tables tables) throws IOException {
     this.cluster = cluster;
     this.tables = tables;
     name = tables.create("scans", "d");
@@ -129,7 +129,8 @@ class TransparentScanIT {
         table.put(List.of(put(i + 7, "other"), put(i + 8, "v7")));
       }
       tables.flush(name);
-      tables.majorCompact(name);
+      // Directly, because the open scanner keeps the old files in place.
+      cluster.utility().getMiniHBaseCluster().getRegions(name).get(0).compact(true);
       rows.addAll(keys(results));
       assertThat(rows).isEqualTo(keys(20_000, 50, 7));
     }
