@@ -6,6 +6,7 @@ import dev.sidekey.format.Format;
 import dev.sidekey.format.LedgerLayout;
 import dev.sidekey.format.proto.Catalog;
 import dev.sidekey.format.proto.Tenure;
+import dev.sidekey.format.proto.Wish;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.Future;
@@ -118,6 +119,11 @@ public final class Ledger {
         LedgerLayout.qualifier(LedgerLayout.TENURE, region),
         expected == null ? null : expected.toByteArray(),
         next == null ? null : next.toByteArray());
+  }
+
+  /** Deletes a wish, unless it has been changed. */
+  public void forgetWish(String index, Wish expected) throws IOException {
+    replace(LedgerLayout.qualifier(LedgerLayout.WISH, index), expected.toByteArray(), null);
   }
 
   private boolean replace(byte[] qualifier, byte @Nullable [] expected, byte @Nullable [] next)

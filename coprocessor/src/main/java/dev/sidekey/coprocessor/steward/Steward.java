@@ -11,6 +11,7 @@ import dev.sidekey.format.Format;
 import dev.sidekey.format.proto.Catalog;
 import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Tenure;
+import dev.sidekey.format.proto.Wish;
 import dev.sidekey.spec.Spec;
 import java.io.IOException;
 import java.util.HashMap;
@@ -91,6 +92,7 @@ public final class Steward {
       }
     }
     forgetSupersededTenures(view);
+    forgetDroppedIndexes(view);
     if (failure != null) {
       throw failure;
     }
@@ -131,6 +133,17 @@ public final class Steward {
         if (indexTable != null && checking && !tables.keepUp(indexTable)) {
           watch.ledger().distrust(instance.getId(), "its table was deleted");
         }
+    }
+  }
+
+  /** Left standing, the wish would delete a later index of that name without anyone being asked. */
+  private void forgetDroppedIndexes(LedgerView view) throws IOException {
+    for (Map.Entry<String, Wish> wish : view.wishes().entrySet()) {
+      if (wish.getValue().getDrop()
+          && view.catalog().getInstancesList().stream()
+              .noneMatch(it -> it.getName().equals(wish.getKey()))) {
+        watch.ledger().forgetWish(wish.getKey(), wish.getValue());
+      }
     }
   }
 
