@@ -1,6 +1,7 @@
 package dev.sidekey.coprocessor;
 
 import dev.sidekey.coprocessor.access.Guard;
+import dev.sidekey.coprocessor.adapter.SharedSync;
 import dev.sidekey.coprocessor.region.IndexTableRegion;
 import java.io.IOException;
 import java.util.List;
@@ -9,11 +10,13 @@ import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Mutation;
+import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
 import org.apache.hadoop.hbase.util.Pair;
+import org.apache.hadoop.hbase.wal.WALEdit;
 
 /** The coprocessor that Sidekey sets on its index tables. */
 public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
@@ -33,6 +36,12 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
       throws IOException {
     checkCaller(c);
     sidekey.fail("preScannerOpen", () -> sidekey.region().requireIntact());
+  }
+
+  @Override
+  public void prePut(ObserverContext<RegionCoprocessorEnvironment> c, Put put, WALEdit edit)
+      throws IOException {
+    sidekey.fail("prePut", () -> SharedSync.include(c.getEnvironment().getRegion(), put));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.sidekey.coprocessor.global;
 
-import dev.sidekey.coprocessor.work.ClusterAccess;
+import dev.sidekey.coprocessor.adapter.SharedSync;
 import dev.sidekey.coprocessor.work.Futures;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -20,8 +20,8 @@ public final class GroupCommit {
   /** A waiting writer holds a handler, and holds up its region's next flush. */
   public static final long DEADLINE_MILLIS = 3_000;
 
-  /** The receiving handlers are few, and also serve hbase:meta. */
-  private static final int MAX_CALLS = 2;
+  /** The receiving handlers are few, and also serve hbase:meta. Fewer calls are fuller, too. */
+  private static final int MAX_CALLS = 1;
 
   /** A call this old is taken to be waiting for a region, and no longer holds others back. */
   private static final long STALL_MILLIS = 1_000;
@@ -77,7 +77,7 @@ public final class GroupCommit {
     }
     List<Put> puts = new ArrayList<>();
     call.waiters.forEach(waiter -> puts.addAll(waiter.puts));
-    puts.forEach(put -> put.setPriority(ClusterAccess.URGENT));
+    puts.forEach(put -> put.setPriority(SharedSync.PRIORITY));
     List<CompletableFuture<Void>> results;
     try {
       results = table.put(puts);
