@@ -3,6 +3,7 @@ package dev.sidekey.format;
 import static dev.sidekey.format.IndexTableLayout.FAMILY;
 
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Put;
 
 /** The three changes that an index table knows. Each loses to any change with a higher stamp. */
@@ -16,8 +17,10 @@ public final class IndexMutations {
     return put(key, IndexTableLayout.entryQualifier(key), value, expiry, stamp);
   }
 
+  /** Not synced: an entry that a crash leaves unconfirmed is checked, and reported, by readers. */
   public static Put confirm(byte[] key, long expiry, long stamp) {
-    return put(key, IndexTableLayout.confirmationQualifier(key), EMPTY, expiry, stamp);
+    return put(key, IndexTableLayout.confirmationQualifier(key), EMPTY, expiry, stamp)
+        .setDurability(Durability.ASYNC_WAL);
   }
 
   public static Delete remove(byte[] key, boolean covering, long stamp) {
