@@ -8,6 +8,8 @@ import dev.sidekey.format.Calls;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
@@ -230,9 +232,11 @@ public final class IndexObserver extends TenureObserver<IndexedRegion> {
       ObserverContext<RegionCoprocessorEnvironment> c,
       Store store,
       InternalScanner scanner,
-      FlushLifeCycleTracker tracker)
-      throws IOException {
-    return sidekey.failing("preFlush", () -> shed(store, scanner, -1));
+      FlushLifeCycleTracker tracker) {
+    // A flush that keeps failing aborts its server, and it can do without shedding.
+    AtomicReference<InternalScanner> result = new AtomicReference<>(scanner);
+    sidekey.tolerate("preFlush", () -> result.set(shed(store, scanner, -1)));
+    return Objects.requireNonNull(result.get());
   }
 
   @Override

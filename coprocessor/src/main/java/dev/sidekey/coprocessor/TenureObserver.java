@@ -64,7 +64,7 @@ abstract class TenureObserver<R extends WatchedRegion>
       Store store,
       StoreFile file,
       FlushLifeCycleTracker tracker) {
-    ifRunning("postFlush", region -> region.files().announce(file));
+    ifRunning("postFlush", region -> region.files().announce(store, file));
   }
 
   @Override
@@ -91,7 +91,7 @@ abstract class TenureObserver<R extends WatchedRegion>
       StoreFile file,
       CompactionLifeCycleTracker tracker,
       CompactionRequest request) {
-    ifRunning("postCompact", region -> region.files().announce(file));
+    ifRunning("postCompact", region -> region.files().announce(store, file));
   }
 
   final void ifRunning(String hook, Consumer<R> step) {

@@ -168,7 +168,7 @@ class GoldenBytesTest {
             .setEnd(Wire.of(R))
             .setEpoch(2)
             .addClaims(Claim.newBuilder().setInstance(3).addSpans(SPAN))
-            .setSeal(StoreSeal.newBuilder().setMaxSequenceId(4).addFiles(5))
+            .setSeal(StoreSeal.newBuilder().putSequenceIds("d", 4).addFiles(5))
             .setLoading(true)
             .setRegionId(6)
             .build();
@@ -185,7 +185,7 @@ class GoldenBytesTest {
         tenure.toByteArray(),
         "0801 120162 1a0161 220172 2802 3211 0d03000000 120a"
             + SPAN_BYTES
-            + "3a0c 0804 12080500000000000000 4001 4806");
+            + "3a11 0a05 0a0164 1004 12080500000000000000 4001 4806");
     assertBytes(item.toByteArray(), "0801 1208 0a0161 120172 1802 1a03 0a0161 220172");
   }
 

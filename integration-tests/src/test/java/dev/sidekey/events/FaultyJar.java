@@ -6,6 +6,7 @@ import dev.sidekey.harness.Build;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.dynamic.ClassFileLocator;
@@ -51,7 +52,10 @@ final class FaultyJar {
   static void loseTheWork(
       @Advice.Argument(0) String hook,
       @Advice.Argument(value = 1, readOnly = false, typing = Assigner.Typing.DYNAMIC) Object work) {
-    if (System.clearProperty(PREFIX.concat(hook)) != null) {
+    // Index tables load the same jar, and have hooks of the same names.
+    if (System.getProperty(PREFIX.concat(hook)) != null
+        && !Arrays.toString(new Throwable().getStackTrace()).contains("IndexTableObserver")
+        && System.clearProperty(PREFIX.concat(hook)) != null) {
       work = null;
     }
   }

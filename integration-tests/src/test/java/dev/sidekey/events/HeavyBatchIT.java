@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.regionserver.HRegion;
@@ -58,6 +59,43 @@ class HeavyBatchIT {
           .as("some rows were sent twice")
           .isGreaterThan(ROWS + 1);
       assertThat(indexed.count(Query.where("item = '399'"))).isEqualTo(ROWS);
+    }
+    tables.drop(name);
+  }
+
+  @Test
+  void aRowThatGrewPastTheLimitCellByCellIsGoneWhenDeleted(EmbeddedCluster cluster, Tables tables)
+      throws Exception {
+    TableName name = tables.create("grown", "d", "t");
+    tables.install(
+        name,
+        """
+        table: %s
+        fields:
+          tag: {family: t}
+          note: d:note
+        indexes:
+          by_tag: {key: [tag], include: [note], scope: local}
+        """
+            .formatted(name));
+    tables.awaitReady(name);
+    Query tagged = Query.where("tag = 't7'").select("note");
+    try (Table table = cluster.connection().getTable(name);
+        IndexedTable indexed = IndexedTable.open(cluster.connection(), name)) {
+      table.put(
+          new Put(Shop.row(0))
+              .addColumn(Shop.D, Bytes.toBytes("note"), Bytes.toBytes("n".repeat(60_000))));
+      // Each write has 12 MB of entries; the row then has 36 MB.
+      for (int tag = 0; tag < 600; ) {
+        Put put = new Put(Shop.row(0));
+        for (int end = tag + 200; tag < end; tag++) {
+          put.addColumn(Bytes.toBytes("t"), Bytes.toBytes("t" + tag), new byte[0]);
+        }
+        table.put(put);
+      }
+      assertThat(indexed.count(tagged)).isOne();
+      table.delete(new Delete(Shop.row(0)));
+      assertThat(indexed.count(tagged)).isZero();
     }
     tables.drop(name);
   }

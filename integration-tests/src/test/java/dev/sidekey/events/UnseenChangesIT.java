@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sidekey.client.IndexNotReadyException;
 import dev.sidekey.harness.Await;
 import dev.sidekey.harness.Cluster;
+import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
 import java.time.Duration;
@@ -16,6 +17,13 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.regionserver.StoreFile;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -179,6 +187,21 @@ class UnseenChangesIT {
   }
 
   @Test
+  void madeAgainFromItsOwnDescriptorWithMoreRegions(Cluster cluster, Tables tables)
+      throws Exception {
+    try (Shop shop = settled(cluster, tables, "refined")) {
+      List<Integer> before = shop.instances();
+      TableDescriptor descriptor = tables.admin().getDescriptor(shop.name);
+      tables.admin().disableTable(shop.name);
+      tables.admin().deleteTable(shop.name);
+      tables
+          .admin()
+          .createTable(descriptor, new byte[][] {Shop.row(10), Shop.row(30), Shop.row(50)});
+      shop.assertRightUntilHealed(before);
+    }
+  }
+
+  @Test
   void droppedAndMadeAgain(Cluster cluster, Tables tables) throws Exception {
     try (Shop shop = settled(cluster, tables, "again")) {
       List<Integer> before = shop.instances();
@@ -204,6 +227,32 @@ class UnseenChangesIT {
         tables.split(table, Shop.row(10));
         tables.merge(table, Shop.row(10));
         tables.move(table, Shop.row(0));
+      }
+
+      // A family that no index reads has the newest file, and is dropped.
+      byte[] extra = Bytes.toBytes("x");
+      tables.admin().addColumnFamily(shop.name, ColumnFamilyDescriptorBuilder.of(extra));
+      shop.assertRight();
+      tables.flush(shop.name);
+      shop.table.put(new Put(Shop.row(1)).addColumn(extra, extra, extra));
+      tables.admin().deleteColumnFamily(shop.name, extra);
+
+      // A scanner keeps files that are compacted away, and the daughters refer to them.
+      try (ResultScanner open = shop.table.getScanner(new Scan().setCaching(1))) {
+        assertThat(open.next()).isNotNull();
+        tables.admin().majorCompact(shop.name);
+        Await.until(
+            "the compaction",
+            () ->
+                ((EmbeddedCluster) cluster)
+                    .utility().getMiniHBaseCluster().getRegions(shop.name).stream()
+                        .filter(region -> region.getRegionInfo().isFirst())
+                        .anyMatch(
+                            region ->
+                                region.getStore(D).getStorefiles().stream()
+                                        .allMatch(StoreFile::isMajorCompactionResult)
+                                    && region.getStore(D).getCompactedFilesCount() > 0));
+        tables.split(shop.name, Shop.row(20));
       }
       shop.fill(2);
       shop.assertRight();

@@ -7,7 +7,6 @@ import dev.sidekey.coprocessor.rows.Footprint;
 import dev.sidekey.coprocessor.rows.RowReader;
 import dev.sidekey.coprocessor.write.Refresh;
 import dev.sidekey.entry.Entry;
-import dev.sidekey.entry.RowEntries;
 import dev.sidekey.entry.RowHistory;
 import java.io.Closeable;
 import java.io.IOException;
@@ -65,9 +64,8 @@ final class Load implements Closeable {
       RowHistory old = before.skipTo(row);
       for (LiveIndex index : indexes) {
         Set<byte[]> keys = refresh.in(index.id);
-        RowEntries entries = old == null ? null : index.entries.of(old);
-        if (entries != null && !entries.overflowed()) {
-          entries.all().stream().map(Entry::key).forEach(keys::add);
+        if (old != null) {
+          index.entries.of(old).all().stream().map(Entry::key).forEach(keys::add);
         }
         suspects += keys.size();
       }

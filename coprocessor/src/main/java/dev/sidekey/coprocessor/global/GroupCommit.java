@@ -58,7 +58,7 @@ public final class GroupCommit {
   public CompletableFuture<@Nullable Void> submit(List<Put> puts) {
     Waiter waiter = new Waiter(puts);
     synchronized (this) {
-      if (waiters >= MAX_WAITERS_IN_TROUBLE && (lastFailure != null || stalledCalls() > 0)) {
+      if (waiters >= MAX_WAITERS_IN_TROUBLE && isInTrouble()) {
         waiter.done.completeExceptionally(new IOException("it is not answering", lastFailure));
         return waiter.done;
       }
@@ -67,6 +67,11 @@ public final class GroupCommit {
     }
     dispatch();
     return waiter.done;
+  }
+
+  /** Whether there are writers waiting, and calls stall or fail. */
+  public synchronized boolean isInTrouble() {
+    return waiters > 0 && (lastFailure != null || stalledCalls() > 0);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

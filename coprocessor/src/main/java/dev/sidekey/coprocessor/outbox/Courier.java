@@ -94,7 +94,7 @@ public final class Courier {
     }
     parcels.forEach(parcel -> attempt(parcel::delivered));
 
-    if (room <= 0) {
+    if (room <= 0 && !parcels.isEmpty()) {
       return 0;
     }
     return outboxes.stream().allMatch(Outbox::isEmpty) ? Job.IDLE : GATHER_MILLIS;

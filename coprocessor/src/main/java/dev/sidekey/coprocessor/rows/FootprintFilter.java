@@ -28,6 +28,7 @@ final class FootprintFilter extends CellSieve {
 
   private boolean allVersions;
   private long oldest;
+  private boolean everyRow;
   private boolean existenceKnown;
   private byte[] family = new byte[0];
   private NavigableSet<byte[]> columns = NONE;
@@ -61,6 +62,12 @@ final class FootprintFilter extends CellSieve {
     return this;
   }
 
+  /** Also passes each row's first cell, so that no one step of a scan runs over many rows. */
+  FootprintFilter showingEveryRow() {
+    everyRow = true;
+    return this;
+  }
+
   @Override
   public void reset() {
     existenceKnown = !footprint.needsExistence();
@@ -69,6 +76,7 @@ final class FootprintFilter extends CellSieve {
 
   @Override
   public ReturnCode filterCell(Cell cell) {
+    boolean showsRow = everyRow && family.length == 0;
     if (!CellUtil.matchingFamily(cell, family)) {
       enterFamily(CellUtil.cloneFamily(cell));
     }
@@ -88,7 +96,7 @@ final class FootprintFilter extends CellSieve {
     qualifier = current;
     wanted = wholeFamily || !existenceKnown || columns.contains(current);
     if (!wanted) {
-      return pass(current);
+      return showsRow ? ReturnCode.INCLUDE : pass(current);
     }
     steps = 0;
     if (hidesOlder(cell)) {

@@ -57,6 +57,7 @@ public final class RowReader {
   /** The rows of a range, as they are now. */
   public Rows scan(ByteRange range, Footprint footprint) throws IOException {
     Scan scan = rawScan(footprint, NO_WRITE).withStartRow(range.start()).withStopRow(range.end());
+    scan.setFilter(new FootprintFilter(footprint, families, NO_WRITE).showingEveryRow());
     return new Rows(
         scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null, footprint);
   }
@@ -79,7 +80,7 @@ public final class RowReader {
       this.footprint = footprint;
     }
 
-    /** The next row that has cells in the footprint, or null at the end. */
+    /** The next row that has cells in the footprint's families, or null at the end. */
     public @Nullable RowHistory next() throws IOException {
       cells.clear();
       while (scanner != null && more && cells.isEmpty()) {

@@ -1,9 +1,11 @@
 package dev.sidekey.coprocessor.trust;
 
 import dev.sidekey.coprocessor.ledger.Holding;
+import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.proto.StoreSeal;
 import dev.sidekey.format.proto.Tenure;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +37,7 @@ public final class Lineage {
     if (holdings.size() == 1 && first.getRegion().equals(region.getEncodedName())) {
       // With no seal it crashed, and its WAL has been replayed.
       return !first.hasSeal()
-          || (first.getSeal().getMaxSequenceId() == files.getMaxSequenceId()
+          || (endsWhere(first.getSeal())
               && first.getSeal().getFilesList().containsAll(files.getFilesList()));
     }
     Set<Long> parentsFiles = new HashSet<>();
@@ -51,8 +53,24 @@ public final class Lineage {
     if (files.getFilesCount() == 0) {
       // A daughter may get nothing. A truncate never makes a region smaller than its forerunner.
       boolean daughter = holdings.size() == 1 && !Holding.rowsOf(first).equals(rows);
+      // But the one that keeps the anchor gets its marker, unlike a region of a table made anew.
+      daughter &=
+          !(isMarked()
+              && Arrays.equals(first.getStart().toByteArray(), rows.start())
+              && !parentsFiles.isEmpty());
       return daughter || (allSealed && parentsFiles.isEmpty());
     }
     return allBorrowed && (!allSealed || parentsFiles.containsAll(files.getFilesList()));
+  }
+
+  /** Whether each family that the region had, and still has, has lost and gained no write. */
+  private boolean endsWhere(StoreSeal seal) {
+    return files.getSequenceIdsMap().entrySet().stream()
+        .allMatch(it -> seal.getSequenceIdsOrDefault(it.getKey(), 0) == it.getValue());
+  }
+
+  private boolean isMarked() {
+    return files.containsSequenceIds(AnchorLayout.FAMILY_NAME)
+        && rows.contains(AnchorLayout.anchor(rows.start()));
   }
 }

@@ -50,6 +50,12 @@ final class AddBefore {
     }
   }
 
+  /** Whether a writer of one of these indexes may now be waiting in vain. */
+  static boolean isInTrouble(List<LiveIndex> indexes) {
+    return indexes.stream()
+        .anyMatch(it -> !it.isLocal() && it.shared.table().groupCommit().isInTrouble());
+  }
+
   private static void await(Map<LiveIndex, Future<?>> calls, Configuration conf)
       throws IOException {
     long start = System.nanoTime();

@@ -41,7 +41,10 @@ final class IndexChanges {
       }
     }
     // An always-recheck entry stays: the row may have other entries that nobody can list any more.
-    if (!before.overflowed()) {
+    // A row that grew wide a cell at a time gets it only now.
+    if (before.overflowed() && !after.overflowed()) {
+      addAll(before);
+    } else if (!before.overflowed()) {
       for (Entry old : before.all()) {
         if (after.get(old.key()) == null) {
           removed.add(old);
@@ -58,7 +61,11 @@ final class IndexChanges {
     }
     for (byte[] key : suspects) {
       Entry entry = entries.get(key);
-      if (entry == null) {
+      if (entry == null && index.entries.keys().recheckRange().contains(key)) {
+        // The row was past the limit before a bulk load, so its old entries cannot be listed.
+        index.shared.requireRecheckKnown();
+        added.add(Entry.plain(key, Format.NEVER));
+      } else if (entry == null) {
         removed.add(Entry.plain(key, Format.NEVER));
         // With everything, they are the old entries of a bulk-loaded row, which nobody has met.
         index.shared.metrics.surplusEntriesMet.add(everything ? 0 : 1);

@@ -107,7 +107,7 @@ public final class WritePath {
     RowLocks.Held locks = rowLocks.begin();
     write.locks = locks;
     for (RowWrite row : batch.rows()) {
-      locks.lock(row.row);
+      locks.lock(row.row, () -> AddBefore.isInTrouble(indexes));
     }
     long stamp = live.clock.stamp();
 
