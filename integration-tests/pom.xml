@@ -216,6 +216,7 @@
               <excludedGroups>processes,secured</excludedGroups>
               <systemPropertyVariables>
                 <sidekey.log>${project.build.directory}/logs/embedded.log</sidekey.log>
+                <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
               </systemPropertyVariables>
             </configuration>
           </execution>

@@ -23,9 +23,11 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** On a cluster of its own, where nothing else uses Sidekey and files are private by default. */
 @OnEmbeddedCluster(settings = "fs.permissions.umask-mode=077")
+@Isolated("it restarts the cluster, kills a server and removes the ledger")
 class UninstallIT {
   private static final org.apache.hadoop.fs.Path UPLOADS =
       new org.apache.hadoop.fs.Path("/sidekey");
