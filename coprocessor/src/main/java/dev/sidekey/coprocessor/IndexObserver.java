@@ -1,9 +1,11 @@
 package dev.sidekey.coprocessor;
 
 import dev.sidekey.coprocessor.access.FamilyVeil;
+import dev.sidekey.coprocessor.adapter.ReplicationScopes;
 import dev.sidekey.coprocessor.hidden.HiddenFamily;
 import dev.sidekey.coprocessor.hidden.OwnPut;
 import dev.sidekey.coprocessor.region.IndexedRegion;
+import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.Calls;
 import java.io.IOException;
 import java.util.List;
@@ -47,6 +49,10 @@ public final class IndexObserver extends TenureObserver<IndexedRegion> {
   @Override
   public void postOpen(ObserverContext<RegionCoprocessorEnvironment> c) {
     sidekey.tolerate("postOpen", () -> FamilyVeil.drawOver(c.getEnvironment()));
+    // enable_table_replication marks every family, and a peer would refuse hidden cells for ever.
+    sidekey.tolerate(
+        "postOpen",
+        () -> ReplicationScopes.exclude(c.getEnvironment().getRegion(), AnchorLayout.FAMILY));
     super.postOpen(c);
   }
 

@@ -1,6 +1,8 @@
 package dev.sidekey.format;
 
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
@@ -22,6 +24,9 @@ public final class IndexTableLayout {
   /** Well under HBase's limit, which also has to hold a region's name. */
   private static final int MAX_ROW_BYTES = 4096;
 
+  private static final Pattern NAME =
+      Pattern.compile(".*\\.sidekey\\.([^.]+)\\.([0-7][0-9a-f]{7})");
+
   private static final byte ENTRY = 0;
   private static final byte CONFIRMATION = 1;
 
@@ -36,12 +41,14 @@ public final class IndexTableLayout {
             data.getQualifierAsString(), index.replaceAll("[^A-Za-z0-9_-]", "_"), instance));
   }
 
-  /** The instance that a table was named for; 0 if it has been copied under another name. */
-  public static int instanceOf(TableName table) {
-    String name = table.getQualifierAsString();
-    return name.matches(".*\\.[0-7][0-9a-f]{7}")
-        ? Integer.parseInt(name.substring(name.length() - 8), 16)
-        : 0;
+  /**
+   * The instance of a data table's that a table was named for; 0 if it is a copy under another
+   * name.
+   */
+  public static int instanceOf(TableName table, TableName data) {
+    Matcher name = NAME.matcher(table.getQualifierAsString());
+    int instance = name.matches() ? Integer.parseInt(name.group(2), 16) : 0;
+    return instance != 0 && table.equals(tableName(data, name.group(1), instance)) ? instance : 0;
   }
 
   public static byte[] row(byte[] key) {

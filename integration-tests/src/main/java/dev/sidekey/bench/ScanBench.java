@@ -74,12 +74,7 @@ final class ScanBench implements Callable<Integer> {
       compare("Scan for 100 rows", WARM_UPS, rounds, twin, indexed, this::scanForFew);
       if (splits > 0) {
         compare(
-            "After a split: compacted, or at index speed",
-            0,
-            splits,
-            twin,
-            indexed,
-            this::split);
+            "After a split: compacted, or at index speed", 0, splits, twin, indexed, this::split);
       }
       servers.cluster().checkNoneCrashed();
     }

@@ -18,6 +18,7 @@ import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.replication.ReplicationPeerConfig;
 import org.apache.hadoop.hbase.replication.regionserver.HBaseInterClusterReplicationEndpoint;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.hbase.wal.WAL;
 import org.apache.hadoop.hbase.wal.WALKeyImpl;
 import org.apache.hadoop.hbase.zookeeper.ZKConfig;
@@ -75,6 +76,9 @@ class ReplicationIT {
                   .setTableCFsMap(Map.of(name, List.of()))
                   .build());
       try {
+        // As enable_table_replication does. Regions write hidden cells before it is undone.
+        source.alterFamily(
+            Bytes.toBytes("_sidekey"), it -> it.setScope(HConstants.REPLICATION_SCOPE_GLOBAL));
         source.fill(1);
         source.fill(2);
         source.table.delete(new Delete(Shop.row(Shop.ROWS / 2)));

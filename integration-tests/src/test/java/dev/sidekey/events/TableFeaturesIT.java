@@ -8,18 +8,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sidekey.client.IndexNotReadyException;
 import dev.sidekey.harness.Await;
 import dev.sidekey.harness.Cluster;
+import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Consistency;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.regionserver.HStore;
+import org.apache.hadoop.hbase.regionserver.StoreFile;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +88,45 @@ class TableFeaturesIT {
       shop.fill(2);
       shop.assertRight();
       assertThat(shop.instances()).isEqualTo(instances);
+    }
+  }
+
+  @Test
+  void anIndexTableIsPreSplitLikeItsData(Cluster cluster, Tables tables) throws Exception {
+    TableName name = Shop.create(tables, Tables.uniqueName("presplit"));
+    try (Shop shop = new Shop(cluster, tables, name)) {
+      List<Put> puts = new ArrayList<>();
+      for (int row = 0; row < 200; row++) {
+        puts.add(new Put(Shop.row(row)).addColumn(D, Shop.COLOR, Bytes.toBytes("c" + row % 7)));
+      }
+      shop.table.put(puts);
+      tables.install(name, Shop.spec(name));
+      tables.awaitReady(name);
+      assertThat(tables.regions(tables.indexTable(name, "keys"))).hasSize(2);
+      shop.assertRight();
+    }
+  }
+
+  @Test
+  void aRemovedLocalEntryStaysRemovedThroughACompactionUnderAnOpenScanner(
+      Cluster cluster, Tables tables) throws Exception {
+    try (Shop shop = UnseenChangesIT.settled(cluster, tables, "scanner");
+        ResultScanner open = shop.table.getScanner(new Scan().setCaching(1))) {
+      assertThat(open.next()).isNotNull();
+      shop.fill(2);
+      tables.flush(shop.name);
+      HStore hidden =
+          ((EmbeddedCluster) cluster)
+              .utility().getMiniHBaseCluster().getRegions(shop.name).stream()
+                  .filter(region -> region.getRegionInfo().isFirst())
+                  .findFirst()
+                  .orElseThrow()
+                  .getStore(Bytes.toBytes("_sidekey"));
+      tables.admin().majorCompact(shop.name);
+      Await.until(
+          "the compaction",
+          () -> hidden.getStorefiles().stream().allMatch(StoreFile::isMajorCompactionResult));
+      shop.assertRight();
     }
   }
 

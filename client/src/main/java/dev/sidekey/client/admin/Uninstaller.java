@@ -106,7 +106,9 @@ public final class Uninstaller {
       }
     }
     for (TableDescriptor other : admin.listTableDescriptors()) {
-      if (table.getNameAsString().equals(other.getValue(IndexTableLayout.DATA_TABLE))) {
+      // An operator's copy of an index table has the same value, but not such a name.
+      if (table.getNameAsString().equals(other.getValue(IndexTableLayout.DATA_TABLE))
+          && IndexTableLayout.instanceOf(other.getTableName(), table) != 0) {
         tables.add(other.getTableName());
       }
     }

@@ -16,6 +16,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.SnapshotDescription;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.security.User;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,11 +64,13 @@ final class UploadSweeper {
     for (TableDescriptor other : admin.listTableDescriptors()) {
       namedBy(other).forEach(file -> named.add(withoutHost(file)));
     }
-    long lastSnapshot = 0;
+    // Any table's snapshot may name the files, through a clone. Under grants, not all are listed.
+    long lastSnapshot =
+        admin.getConfiguration().getBoolean(User.HBASE_SECURITY_AUTHORIZATION_CONF_KEY, false)
+            ? Long.MAX_VALUE
+            : 0;
     for (SnapshotDescription snapshot : admin.listSnapshots()) {
-      if (table.equals(snapshot.getTableName())) {
-        lastSnapshot = Math.max(lastSnapshot, snapshot.getCreationTime());
-      }
+      lastSnapshot = Math.max(lastSnapshot, snapshot.getCreationTime());
     }
     for (Path directory : directories) {
       sweep(directory, named, lastSnapshot);
@@ -107,7 +110,7 @@ final class UploadSweeper {
     if (named.contains(withoutHost(path.toString()))) {
       steps.accept("Keeping " + path + ", which another table names");
     } else if (lastSnapshot >= file.getModificationTime()) {
-      steps.accept("Keeping " + path + ", which a snapshot of " + table + " may name");
+      steps.accept("Keeping " + path + ", which a snapshot may name");
     } else {
       steps.accept("Deleting " + path);
       fs.delete(path, false);

@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * short, whoever takes over the rows finds the record and builds them afresh.
  */
 public final class BulkLoads {
-  /** How long a load may take from its first hook to its commit, retries included. */
+  /** How long the region stays uncovered for a load that has neither committed nor come back. */
   private static final long PATIENCE_MILLIS = 60_000;
 
   private static final long POLL_MILLIS = 1_000;
@@ -107,28 +108,37 @@ public final class BulkLoads {
     }
   }
 
-  /** Does its work for the first of a load's families. */
+  /**
+   * Does its work for the first of a load's families. HBase has moved the loader's files by now and
+   * may not give them back, so only a ledger that cannot be written fails the load.
+   */
   private Attempt prepareCommit() throws IOException {
     Attempt attempt;
-    List<LiveIndex> indexes;
     synchronized (this) {
-      attempt = attempts.get(Thread.currentThread());
-      if (attempt == null) {
-        throw new IOException("the bulk load took over " + PATIENCE_MILLIS + " ms to start");
-      }
+      attempt =
+          attempts.computeIfAbsent(
+              Thread.currentThread(),
+              forgotten -> new Attempt(new ArrayList<>(live.families.names())));
       if (attempt.stamp >= 0) {
         return attempt;
       }
       // Like a write, so that the build of an index that starts now waits for the files.
       attempt.stamp = live.clock.begin();
-      indexes = affected(attempt.families);
-      if (!indexes.isEmpty() && millisUntilSafe(indexes) > 0) {
-        throw new IOException("an index was started during the bulk load; try again");
-      }
     }
-    // A write between this reading and the commit would leave entries that nothing lists.
-    writes.pause();
-    attempt.load = indexes.isEmpty() ? null : new Load(live, indexes);
+    List<LiveIndex> indexes = affected(attempt.families);
+    if (indexes.isEmpty()) {
+      return attempt;
+    }
+    // Already done, unless the load was slow to get here or an index has just started.
+    uncover();
+    sleep(millisUntilSafe(indexes));
+    try {
+      // A write between this reading and the commit would leave entries that nothing lists.
+      writes.pause();
+      attempt.load = new Load(live, indexes);
+    } catch (IOException e) {
+      lostTrack = true;
+    }
     return attempt;
   }
 
@@ -199,11 +209,17 @@ public final class BulkLoads {
           "Sidekey is preparing for this bulk load; try again shortly");
     }
     try {
-      Thread.sleep(millis + 1);
-    } catch (InterruptedException e) {
-      throw Futures.interrupted();
+      sleep(millis);
     } finally {
       WAITERS.release();
+    }
+  }
+
+  private static void sleep(long millis) throws IOException {
+    try {
+      TimeUnit.MILLISECONDS.sleep(millis);
+    } catch (InterruptedException e) {
+      throw Futures.interrupted();
     }
   }
 

@@ -56,7 +56,16 @@ public final class LiveIndexes {
 
   /** The region's spans for an instance; empty if it has no claim on it. */
   public List<Span> spans(int instance) {
+    return spans(tenure.recorded(), instance);
+  }
+
+  /** The same, but empty while a bulk load is under way. */
+  public List<Span> readableSpans(int instance) {
     Tenure recorded = tenure.recorded();
+    return spans(recorded != null && recorded.getLoading() ? null : recorded, instance);
+  }
+
+  private static List<Span> spans(@Nullable Tenure recorded, int instance) {
     Claim claim = recorded == null ? null : Holding.claimOf(recorded, instance);
     return claim == null ? Collections.emptyList() : claim.getSpansList();
   }

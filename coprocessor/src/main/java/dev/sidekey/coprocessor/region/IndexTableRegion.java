@@ -107,7 +107,9 @@ public final class IndexTableRegion implements WatchedRegion {
   }
 
   private boolean takeOver(LedgerView view) throws IOException {
-    int instance = IndexTableLayout.instanceOf(table.name);
+    TableName data =
+        TableName.valueOf(region.getTableDescriptor().getValue(IndexTableLayout.DATA_TABLE));
+    int instance = IndexTableLayout.instanceOf(table.name, data);
     List<Holding> holdings = view.holdings(tenure.rows());
     // A claim says that its holder was intact. Rows that nobody has held must be empty.
     intact =
@@ -117,9 +119,8 @@ public final class IndexTableRegion implements WatchedRegion {
     List<Claim> claims = new ArrayList<>();
     if (intact) {
       claims.add(Claim.newBuilder().setInstance(instance).build());
-    } else {
-      String data = region.getTableDescriptor().getValue(IndexTableLayout.DATA_TABLE);
-      new Ledger(table.server.cluster, TableName.valueOf(data))
+    } else if (instance != 0) {
+      new Ledger(table.server.cluster, data)
           .distrust(instance, "its table was changed while Sidekey was not watching");
     }
     return tenure.takeOver(view, claims);

@@ -14,6 +14,7 @@ import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Span;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,11 @@ final class Shedding {
   private final Map<Integer, Local> locals = new HashMap<>();
   private final boolean allFiles;
   private final long epoch;
+  private final long oldestReadPoint;
   private final long now = ServerClock.now();
+
+  /** The entry that was last dropped as dead or expired. Its older versions follow it. */
+  private byte @Nullable [] lastEnded;
 
   /**
    * Takes stock.
@@ -48,6 +53,7 @@ final class Shedding {
    */
   Shedding(LiveIndexes live, @Nullable Catalog catalog, long allFilesThrough) {
     this.live = live;
+    oldestReadPoint = live.region.getStore(AnchorLayout.FAMILY).getSmallestReadPoint();
     allFiles = allFilesThrough >= 0;
     epoch = Stamps.epochOf(live.clock.watermark());
     Map<Integer, Instance> byId = new HashMap<>();
@@ -101,12 +107,21 @@ final class Shedding {
     }
   }
 
+  @SuppressWarnings("deprecation") // Sequence ids have no other public accessor in HBase 2.
   private boolean dropsEntry(Cell cell, byte[] qualifier, LiveIndex index, Local local)
       throws IOException {
     long written = AnchorLayout.epochOfEntry(cell.getTimestamp());
-    if (allFiles && cell.getValueLength() > 0 && !(local.building && written >= epoch)) {
+    // HBase keeps the versions that an open scanner may need. Left alone, one would be live again.
+    if (Arrays.equals(qualifier, lastEnded)) {
+      return true;
+    }
+    if (allFiles
+        && cell.getValueLength() > 0
+        && cell.getSequenceId() <= oldestReadPoint
+        && !(local.building && written >= epoch)) {
       byte[] value = CellUtil.cloneValue(cell);
       if (ValueFormat.isDead(value) || ValueFormat.expiry(value) < now - Format.CLOCK_SKEW_MILLIS) {
+        lastEnded = qualifier;
         return true;
       }
     }

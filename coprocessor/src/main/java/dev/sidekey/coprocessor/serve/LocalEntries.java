@@ -36,8 +36,8 @@ public final class LocalEntries {
   public LocalEntries(LiveIndexes live, LiveIndex index, ByteRange rows) {
     this.live = live;
     this.index = index;
-    List<Span> spans = Spans.within(live.spans(index.id), rows);
-    if (spans.isEmpty() || live.isLoading()) {
+    List<Span> spans = Spans.within(live.readableSpans(index.id), rows);
+    if (spans.isEmpty()) {
       spans = new ArrayList<>();
       if (!rows.intersect(live.rows).isEmpty()) {
         spans.add(Spans.of(rows.intersect(live.rows), false, 0));

@@ -54,10 +54,19 @@ final class Succession {
     return next.build();
   }
 
-  /** Whether a retired instance's data is to go. That of a disabled or omitted index stays. */
+  /**
+   * Whether a retired instance's data is to go. That of a disabled or omitted index stays, as a
+   * rule.
+   */
   boolean isDisposable(Instance retired) {
     String name = retired.getName();
-    return current(name) != null || (!spec.indexes().containsKey(name) && wish(name).getDrop());
+    // It may hold values that have since been encrypted, or dropped with their family.
+    boolean outdated =
+        !retired.getNeedsHealing()
+            && retired.getSchema() != families.digest(view.definitions().index(retired));
+    return outdated
+        || current(name) != null
+        || (!spec.indexes().containsKey(name) && wish(name).getDrop());
   }
 
   private Instance judge(Instance instance) {

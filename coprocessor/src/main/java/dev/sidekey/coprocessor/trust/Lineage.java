@@ -52,12 +52,11 @@ public final class Lineage {
     }
     if (files.getFilesCount() == 0) {
       // A daughter may get nothing. A truncate never makes a region smaller than its forerunner.
-      boolean daughter = holdings.size() == 1 && !Holding.rowsOf(first).equals(rows);
+      ByteRange parent = Holding.rowsOf(first);
+      boolean bottom = Arrays.equals(parent.start(), rows.start());
+      boolean daughter = holdings.size() == 1 && bottom != Arrays.equals(parent.end(), rows.end());
       // But the one that keeps the anchor gets its marker, unlike a region of a table made anew.
-      daughter &=
-          !(isMarked()
-              && Arrays.equals(first.getStart().toByteArray(), rows.start())
-              && !parentsFiles.isEmpty());
+      daughter &= !(bottom && isMarked() && !parentsFiles.isEmpty());
       return daughter || (allSealed && parentsFiles.isEmpty());
     }
     return allBorrowed && (!allSealed || parentsFiles.containsAll(files.getFilesList()));

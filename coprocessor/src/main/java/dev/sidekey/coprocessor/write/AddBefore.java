@@ -83,8 +83,9 @@ final class AddBefore {
       puts.add(IndexMutations.add(entry.key(), entry.value(), entry.expiry(), stamp));
     }
     for (int i = 0; index.isCovering() && i < change.removed.size(); i++) {
+      // With its cells, so that if the write then fails, readers have it confirmed again.
       Entry old = change.removed.get(i);
-      puts.add(IndexMutations.add(old.key(), new byte[0], old.expiry(), stamp));
+      puts.add(IndexMutations.add(old.key(), old.value(), old.expiry(), stamp));
     }
     return puts;
   }
