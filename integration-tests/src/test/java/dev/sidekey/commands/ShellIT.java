@@ -15,9 +15,11 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The real HBase shell. It is slow to start, so one session does everything. */
 @OnEmbeddedCluster
+@Isolated("uninstall keeps its files if another test takes a snapshot meanwhile")
 class ShellIT {
   private static final String ODD = "it's \"#{raise}\" [1]";
 

@@ -27,7 +27,7 @@ public final class Caller {
 
   public Caller(LiveIndexes live) {
     this.live = live;
-    guarded = Guard.isOn(live.region);
+    guarded = live.guarded;
   }
 
   /** Whether the cluster enforces grants or labels, on this caller or on others. */

@@ -24,6 +24,10 @@ public final class LiveIndexes {
   public final Families families;
   public final Anchor anchor;
   public final RegionTenure tenure;
+
+  /** Whether the cluster enforces grants or labels. Kept, as each look copies the configuration. */
+  public final boolean guarded;
+
   public final StampClock clock = new StampClock();
 
   private volatile List<LiveIndex> all = Collections.emptyList();
@@ -34,6 +38,7 @@ public final class LiveIndexes {
     rows = new ByteRange(region.getRegionInfo().getStartKey(), region.getRegionInfo().getEndKey());
     families = new Families(region.getTableDescriptor());
     anchor = Anchor.ownOf(region);
+    guarded = Guard.isOn(region);
   }
 
   /** A write must have begun on the clock before it asks, or a build could overlook it. */

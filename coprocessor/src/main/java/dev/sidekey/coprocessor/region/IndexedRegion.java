@@ -1,6 +1,5 @@
 package dev.sidekey.coprocessor.region;
 
-import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.DroppingScanner;
 import dev.sidekey.coprocessor.build.Builder;
 import dev.sidekey.coprocessor.build.BulkLoads;
@@ -60,7 +59,7 @@ public final class IndexedRegion implements WatchedRegion {
     files = new StoreFiles(region);
     live = new LiveIndexes(region, new RegionTenure(region.getRegionInfo(), table.watch, files));
     Heir heir = new Heir(live.tenure, table.watch);
-    admission = new Admission(heir, table.trouble, Guard.isOn(region));
+    admission = new Admission(heir, table.trouble, live.guarded);
     writes = new WritePath(live);
     mender = new Mender(live, workers.refresh, table.trouble);
     verifier = new Verifier(live, table.server.cluster, workers.verify, table.trouble);

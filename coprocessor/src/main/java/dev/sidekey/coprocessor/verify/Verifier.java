@@ -1,6 +1,5 @@
 package dev.sidekey.coprocessor.verify;
 
-import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.CurrentCall;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
@@ -70,7 +69,7 @@ public final class Verifier {
    */
   public VerifyReply answer(VerifyRequest request) throws IOException {
     // Replies quote row keys, and a repair can delete from an index table and compact it.
-    if (Guard.isOn(live.region) && !CurrentCall.isSuperusers()) {
+    if (live.guarded && !CurrentCall.isSuperusers()) {
       throw new AccessDeniedException("Only a superuser may verify Sidekey's indexes");
     }
     if (request.getSuspectsCount() > Calls.MAX_VERIFY_KEYS) {

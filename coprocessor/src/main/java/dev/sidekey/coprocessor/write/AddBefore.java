@@ -14,9 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.regionserver.Region;
 
 /** Step 4: puts a batch's new entries in the synchronous global indexes, before it may commit. */
 final class AddBefore {
@@ -28,8 +28,7 @@ final class AddBefore {
   private AddBefore() {}
 
   /** Sends to all the indexes at once, and waits. */
-  static void send(Collection<IndexChanges> changes, long stamp, Configuration conf)
-      throws IOException {
+  static void send(Collection<IndexChanges> changes, long stamp, Region region) throws IOException {
     Map<LiveIndex, List<Put>> puts = new LinkedHashMap<>();
     int most = 0;
     for (IndexChanges change : changes) {
@@ -46,7 +45,7 @@ final class AddBefore {
           calls.put(index.getKey(), commit.submit(index.getValue().subList(from, to)));
         }
       }
-      await(calls, conf);
+      await(calls, region);
     }
   }
 
@@ -56,8 +55,7 @@ final class AddBefore {
         .anyMatch(it -> !it.isLocal() && it.shared.table().groupCommit().isInTrouble());
   }
 
-  private static void await(Map<LiveIndex, Future<?>> calls, Configuration conf)
-      throws IOException {
+  private static void await(Map<LiveIndex, Future<?>> calls, Region region) throws IOException {
     long start = System.nanoTime();
     for (Map.Entry<LiveIndex, Future<?>> call : calls.entrySet()) {
       try {
@@ -68,7 +66,10 @@ final class AddBefore {
         String doing = "writing index " + index.index.name() + " to " + index.shared.table().name();
         index.shared.trouble.record(doing, e);
         throw new RegionTooBusyException(
-            "Sidekey stored nothing, because " + doing + " failed: " + Guard.describe(conf, e));
+            "Sidekey stored nothing, because "
+                + doing
+                + " failed: "
+                + Guard.describe(region.getReadOnlyConfiguration(), e));
       }
     }
   }
