@@ -51,7 +51,7 @@ final class Demands {
   /** Usable demands that each row of the scan's result meets all of, equalities first. */
   static List<Demand> of(Scan scan, TableDescriptor table, Predicate<Demand> usable) {
     List<Filter> conjuncts = Filters.conjuncts(scan.getFilter());
-    if (scan.isRaw() || !Filters.judgeRowsAlone(conjuncts)) {
+    if (scan.isRaw() || !Filters.judgeRowsAlone(conjuncts) || Filters.maySkipVerdict(scan)) {
       return emptyList();
     }
     Demands proof = new Demands(scan, table, usable);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.ColumnPrefixFilter;
 import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
 import org.apache.hadoop.hbase.filter.ColumnValueFilter;
@@ -69,6 +70,19 @@ final class Filters {
     Predicate<Class<?>> unknown =
         type -> !BLIND_TO_VERSIONS.contains(type) && !PICK_VERSIONS.contains(type);
     return conjuncts.stream().limit(count).noneMatch(filter -> holds(filter, unknown));
+  }
+
+  /**
+   * HBase does not ask for a verdict on a row whose cells an exclude filter has all taken out, and
+   * then returns the families that it loads on demand. Alone, such a filter rejects the row sooner.
+   */
+  static boolean maySkipVerdict(Scan scan) {
+    Filter filter = scan.getFilter();
+    return scan.doLoadColumnFamiliesOnDemand()
+        && scan.numFamilies() != 1
+        && holds(filter, SingleColumnValueExcludeFilter.class::equals)
+        && !(filter instanceof SingleColumnValueFilter
+            && ((SingleColumnValueFilter) filter).getLatestVersionOnly());
   }
 
   static boolean picksVersions(Filter filter) {
