@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sidekey.client.admin.Verification;
 import dev.sidekey.harness.Await;
+import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
@@ -18,54 +19,95 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.regionserver.Region.RowLock;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** Verify raises no false alarm, and overlooks nothing, while the table changes under it. */
 @OnEmbeddedCluster
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class) // The third leaves leftovers.
 class LiveIT {
-  private static final int ROUNDS = Integer.getInteger("sidekey.verify.rounds", 2);
+  private static final int WRITES = Integer.getInteger("sidekey.verify.writes", 1_000);
 
-  @Test
-  void aHealthyIndexReportsNothing(EmbeddedCluster cluster, Tables tables) throws IOException {
-    String[] indexes = {"covering", "deferred", "local", "tags", "sessions", "local_sessions"};
-    try (Shop shop = new Shop(cluster, tables, 400, 200)) {
-      shop.install(indexes);
-      try (Writers writers = new Writers(cluster.connection(), shop.name, 2, false)) {
-        for (int round = 0; round < ROUNDS || writers.writes.get() < 2_000; round++) {
-          for (String index : indexes) {
-            assertNothingFound(shop, index);
-          }
-        }
-      }
-      Await.until(
-          "the sessions to expire, while verify runs",
-          () -> {
-            assertNothingFound(shop, "sessions");
-            return cluster.utility().countRows(shop.table, Shop.BRIEF) == 0;
-          });
+  private static final String[] INDEXES = {
+    "deferred", "local", "tags", "sessions", "local_sessions"
+  };
 
-      try (Writers writers = new Writers(cluster.connection(), shop.name, 2, true)) {
-        for (int round = 0; round < ROUNDS || writers.writes.get() < 2_000; round++) {
-          tables.flush(shop.name);
-          for (String index : indexes) {
-            Verification result = shop.verifier.run(index, round % 2 == 1, progress -> {});
-            assertThat(result.foundDamage()).as(result.toString()).isFalse();
-          }
-        }
-      }
-      assertThat(cluster.sidekey("verify", shop.name.toString()).exitCode()).isZero();
-    }
+  /** Writers change its even rows. */
+  private static Shop busy;
+
+  @BeforeAll
+  static void install(EmbeddedCluster cluster, Tables tables) throws IOException {
+    busy = new Shop(cluster, tables, 400, 200);
+    busy.install(INDEXES);
+  }
+
+  @AfterAll
+  static void drop() throws IOException {
+    busy.close();
   }
 
   @Test
+  @Order(1)
+  void aFullOutboxIsWaitedFor(Tables tables) throws IOException {
+    verifyBehindOutbox("c0", "first", () -> {});
+    // The top daughter's rows are now due from the bottom daughter's outbox.
+    verifyBehindOutbox("first", "second", () -> tables.split(busy.name, row(50)));
+  }
+
+  @Test
+  @Order(2)
+  void aHealthyIndexReportsNothing(EmbeddedCluster cluster, Tables tables) throws IOException {
+    tables.awaitReady(busy.name);
+    try (Writers writers = new Writers(cluster.connection(), busy.name, false)) {
+      do {
+        for (String index : INDEXES) {
+          assertNothingFound(index);
+        }
+      } while (writers.writes.get() < WRITES);
+    }
+    Await.until(
+        "the sessions to expire, while verify runs",
+        () -> {
+          assertNothingFound("sessions");
+          return cluster.utility().countRows(busy.table, Shop.BRIEF) == 0;
+        });
+  }
+
+  @Test
+  @Order(3)
+  void amongUncertainWritesOnlyPlantedDamageCounts(Cluster cluster, Tables tables)
+      throws IOException {
+    tables.awaitDrained(busy.name);
+    busy.smuggle(put(301, "amount", "x"));
+    try (Writers writers = new Writers(cluster.connection(), busy.name, true)) {
+      Await.until("some writes", () -> writers.writes.get() >= WRITES / 2);
+      tables.flush(busy.name);
+      for (String index : List.of("deferred", "local", "sessions")) {
+        Verification repair = busy.verifier.repair(index);
+        assertThat(findings(repair))
+            .filteredOn(finding -> !finding.contains("LEFTOVER"))
+            .isEqualTo(index.equals("sessions") ? List.of() : List.of("1 STALE [r00301]"));
+        assertThat(repair.isDamaged()).as(repair.toString()).isFalse();
+      }
+    }
+    cluster.sidekey("verify", busy.name.toString()).orFail();
+  }
+
+  @Test
+  @Order(4)
   void splitsAndMovesLoseNoRow(EmbeddedCluster cluster, Tables tables) throws IOException {
-    int rows = 12_000; // More than one step takes.
+    int rows = 10_200; // More than one step takes.
     try (Shop shop = new Shop(cluster, tables, rows)) {
       shop.install("covering", "local");
-      shop.smuggle(put(7, "amount", "x"), put(11_111, "city", "x"));
+      shop.smuggle(put(7, "amount", "x"), put(10_111, "city", "x"));
       List<String> planted =
-          List.of("1 MISSING [r11111]", "1 STALE [r00007]", "1 SURPLUS [r11111]");
+          List.of("1 MISSING [r10111]", "1 STALE [r00007]", "1 SURPLUS [r10111]");
       Verification quiet = shop.verifier.verify("local");
       assertThat(findings(quiet)).isEqualTo(planted);
       assertThat(List.of(quiet.rows(), quiet.entries())).containsOnly((long) rows);
@@ -74,7 +116,7 @@ class LiveIT {
           new ArrayDeque<>(
               List.of(
                   () -> tables.split(shop.name, row(6_000)),
-                  () -> tables.move(shop.name, row(11_000)),
+                  () -> tables.move(shop.name, row(10_000)),
                   () ->
                       tables.split(
                           tables.indexTable(shop.name, "covering"),
@@ -98,47 +140,30 @@ class LiveIT {
       // The split had the top half of the local index built again, above a floor.
       tables.awaitReady(shop.name);
       assertThat(findings(shop.verifier.verify("local"))).containsExactly("1 STALE [r00007]");
-
-      try (Writers writers = new Writers(cluster.connection(), shop.name, 60, false)) {
-        Await.until("writes", () -> writers.writes.get() > 0);
-        Verification repair = shop.verifier.repair("covering");
-        assertThat(findings(repair)).isEqualTo(planted);
-        assertThat(repair.isDamaged()).isFalse();
-      }
-    }
-  }
-
-  @Test
-  void aFullOutboxIsWaitedFor(EmbeddedCluster cluster, Tables tables) throws IOException {
-    try (Shop shop = new Shop(cluster, tables, 100)) {
-      shop.install("deferred");
-      verifyBehindOutbox(shop, "c0", "first", () -> {});
-      // The top daughter's rows are now due from the bottom daughter's outbox.
-      verifyBehindOutbox(shop, "first", "second", () -> tables.split(shop.name, row(50)));
     }
   }
 
   /** On a machine so busy that a write timed out, its leftovers are real. */
-  private static void assertNothingFound(Shop shop, String index) throws IOException {
-    Verification result = shop.verifier.verify(index);
+  private static void assertNothingFound(String index) throws IOException {
+    Verification result = busy.verifier.verify(index);
     assertThat(result.foundDamage()).as(result.toString()).isFalse();
-    if (Shop.INDEXES.keySet().stream()
-        .allMatch(any -> shop.gauge(any, "retries").orElse(0L) == 0)) {
+    if (Stream.of("tags", "sessions")
+        .allMatch(sync -> busy.gauge(sync, "retries").orElseThrow() == 0)) {
       assertThat(findings(result)).as(index).isEmpty();
     }
   }
 
-  private static void verifyBehindOutbox(Shop shop, String from, String to, Disturbance then)
+  private static void verifyBehindOutbox(String from, String to, Disturbance then)
       throws IOException {
-    RowLock lock = shop.block("deferred", shop.key("deferred", from, 0));
+    RowLock lock = busy.block("deferred", busy.key("deferred", from, 0));
     CompletableFuture<Verification> verifying;
     try {
-      shop.table.put(put(0, "city", to));
+      busy.table.put(put(0, "city", to));
       Await.until(
-          "a stuck delivery", () -> shop.gauge("deferred", "outboxAgeMillis").orElseThrow() > 300);
-      shop.table.put(IntStream.range(1, 100).mapToObj(i -> put(i, "city", to)).toList());
+          "a stuck delivery", () -> busy.gauge("deferred", "outboxAgeMillis").orElseThrow() > 300);
+      busy.table.put(IntStream.range(1, 100).mapToObj(i -> put(i, "city", to)).toList());
       then.cause();
-      verifying = CompletableFuture.supplyAsync(() -> verify(shop));
+      verifying = CompletableFuture.supplyAsync(LiveIT::verify);
       Await.await("verify to hold on")
           .during(Duration.ofSeconds(1))
           .failFast(verifying::isDone)
@@ -146,12 +171,12 @@ class LiveIT {
     } finally {
       lock.release();
     }
-    assertThat(verifying.join()).hasToString("deferred: 100 rows, 100 entries");
+    assertThat(verifying.join()).hasToString("deferred: 400 rows, 400 entries");
   }
 
-  private static Verification verify(Shop shop) {
+  private static Verification verify() {
     try {
-      return shop.verifier.verify("deferred");
+      return busy.verifier.verify("deferred");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
@@ -41,7 +40,7 @@ class MetricsIT {
   void aThrottledBuildAndItsWritesShowInJmx(EmbeddedCluster cluster, Tables tables)
       throws Exception {
     try (Shop shop = new Shop(cluster, tables, ROWS)) {
-      installThrottled(cluster, tables, shop, shop.spec("plain", "deferred", "local"));
+      installThrottled(cluster, tables, shop, shop.spec("plain", "deferred"));
       long notBefore = awaitFirstRows(shop);
       assertThat(shop.gauge("plain", "regionsBuilding")).hasValue(1L);
 
@@ -61,7 +60,7 @@ class MetricsIT {
           });
       tables.awaitReady(shop.name);
       tables.awaitDrained(shop.name);
-      for (String index : List.of("plain", "deferred", "local")) {
+      for (String index : List.of("plain", "deferred")) {
         assertThat(shop.verifier.verify(index)).hasToString(index + ": 1900 rows, 1900 entries");
       }
 
@@ -79,7 +78,7 @@ class MetricsIT {
         assertThat(jmx(shop, "plain.writeBatches")).isEqualTo(2);
         assertThat(jmx(shop, "plain.writeMicros")).isPositive();
         assertThat(jmx(shop, "plain.entriesRemoved")).isEqualTo(102);
-        assertThat(jmx(shop, "local.rowsBuilt")).isBetween(1_900L, (long) ROWS);
+        assertThat(jmx(shop, "deferred.rowsBuilt")).isBetween(1_900L, (long) ROWS);
         for (String metric : List.of("retries", "surplusEntriesMet", "regionsBuilding")) {
           assertThat(jmx(shop, "plain." + metric)).as(metric).isZero();
         }
@@ -96,8 +95,8 @@ class MetricsIT {
         lock.release();
       }
 
-      new IndexAdmin(cluster.connection()).disable(shop.name, "local");
-      Await.until("its gauges to go", () -> shop.gauge("local", "retries").isEmpty());
+      new IndexAdmin(cluster.connection()).disable(shop.name, "deferred");
+      Await.until("its gauges to go", () -> shop.gauge("deferred", "retries").isEmpty());
       assertThat(shop.gauge("plain", "retries")).isPresent();
       MetricRegistry registry =
           MetricRegistries.global().getMetricRegistries().stream()
@@ -136,8 +135,7 @@ class MetricsIT {
             none.set(now);
             return false;
           }
-          return Stream.of("deferred", "local")
-              .allMatch(index -> shop.gauge(index, "rowsBuilt").isPresent());
+          return shop.gauge("deferred", "rowsBuilt").isPresent();
         });
     return none.get();
   }

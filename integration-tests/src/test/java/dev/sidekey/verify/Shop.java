@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -28,6 +29,7 @@ import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.regionserver.Region.RowLock;
 import org.apache.hadoop.hbase.regionserver.RegionCoprocessorHost;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hbase.util.FutureUtils;
 
 /** An indexed table, and ways to damage it. */
 final class Shop implements AutoCloseable {
@@ -193,6 +195,17 @@ final class Shop implements AutoCloseable {
   @Override
   public void close() throws IOException {
     table.close();
+    tables.admin().disableTable(name);
+    // Side by side, since each takes a second.
+    List<Future<Void>> disabling = new ArrayList<>();
+    for (TableName index : tables.indexTables(name)) {
+      if (tables.admin().isTableEnabled(index)) {
+        disabling.add(tables.admin().disableTableAsync(index));
+      }
+    }
+    for (Future<Void> each : disabling) {
+      FutureUtils.get(each);
+    }
     tables.drop(name);
   }
 }

@@ -31,11 +31,11 @@ final class Writers implements AutoCloseable {
   private volatile boolean stopped;
 
   /**
-   * Writes rows 0, {@code stride}, 2 × {@code stride} and so on, 200 of them.
+   * Writes the even rows below 400.
    *
    * @param uncertain whether to add cell TTLs and version deletes, which can leave leftovers
    */
-  Writers(Connection connection, TableName name, int stride, boolean uncertain) {
+  Writers(Connection connection, TableName name, boolean uncertain) {
     for (int seed = 0; seed < THREADS; seed++) {
       Random random = new Random(seed);
       running.add(
@@ -45,7 +45,7 @@ final class Writers implements AutoCloseable {
                   while (!stopped) {
                     List<Mutation> batch = new ArrayList<>();
                     while (batch.size() < BATCH) {
-                      batch.add(next(random, stride * random.nextInt(200), uncertain));
+                      batch.add(next(random, 2 * random.nextInt(200), uncertain));
                     }
                     table.batch(batch, new Object[BATCH]);
                     writes.addAndGet(BATCH);
