@@ -6,6 +6,7 @@ import static dev.sidekey.mapreduce.Shop.D;
 import static dev.sidekey.mapreduce.Shop.PRICE;
 import static dev.sidekey.mapreduce.Shop.TAG;
 import static dev.sidekey.mapreduce.Shop.row;
+import static java.util.stream.Collectors.joining;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.KeyValue;
@@ -51,7 +53,8 @@ class OfflineBuildIT {
       Map.of(
           "untidy", new String[] {"mixed: {key: [city, tag], include: [price]}"},
           "busy", new String[] {BY_CITY},
-          "manual", new String[] {"by_city: {key: [city, tag], include: [price], writes: manual}"},
+          "manual",
+              new String[] {"by_city: {key: [city, labels], include: [price], writes: manual}"},
           "unfinished", new String[] {BY_CITY, "by_price: {key: [price], scope: local}"});
   private static final Map<String, Shop> SHOPS = new ConcurrentHashMap<>();
 
@@ -165,9 +168,9 @@ class OfflineBuildIT {
 
     shop.churn(500);
     Put wide = new Put(toBytes("wide")).addColumn(D, CITY, toBytes("everywhere"));
-    for (int i = 0; i <= Entries.MAX_PER_ROW; i++) {
-      wide.addColumn(TAG, toBytes("t" + i), new byte[0]);
-    }
+    String labels =
+        IntStream.rangeClosed(0, Entries.MAX_PER_ROW).mapToObj(i -> "l" + i).collect(joining(","));
+    wide.addColumn(D, toBytes("labels"), toBytes(labels));
     shop.write(List.of(wide));
     assertThat(shop.entries("by_city")).isEqualTo(built);
     assertThat(shop.status("by_city").outboxDepth()).isZero();
@@ -186,6 +189,7 @@ class OfflineBuildIT {
     tables.awaitReady(shop.table);
 
     Shop.Answer answer = shop.query(ALL.allowLag());
+    assertThat(answer.fetched()).as("rows fetched: only the one with too many entries").isOne();
     assertThat(answer.lines()).isEqualTo(expected).isNotEqualTo(shop.scanned());
     assertThat(shop.query(Query.where("city = 'everywhere'").select().allowLag()).lines())
         .hasSize(1);

@@ -55,6 +55,7 @@ final class Shop implements AutoCloseable {
       fields:
         city: d:city
         price: {column: d:price, type: int, stored: text}
+        labels: {column: d:labels, split: ","}
         tag: {family: tag, values: true}
       indexes:
         %s
