@@ -24,7 +24,6 @@ class YarnBuildIT {
   void givesTheEntriesOfTheOnlineBuild(EmbeddedCluster cluster) throws Exception {
     Configuration conf = new Configuration(cluster.configuration());
     conf.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
-    conf.setBoolean("yarn.minicluster.use-rpc", true);
     conf.set("yarn.app.mapreduce.am.staging-dir", "/yarn-staging");
     try (MiniMRYarnCluster yarn = new MiniMRYarnCluster("sidekey");
         Shop shop = new Shop(cluster)) {
