@@ -47,7 +47,8 @@ final class KeyMatch {
    * Null if the first part is not bounded, because a row that lacks it is not in the index.
    *
    * @param preferred the bound to use for its field, if that has several
-   * @param room the most key ranges to make; past that they are widened
+   * @param room the most key ranges to make; past that a later part is widened, and the first
+   *     counts as not bounded
    */
   static @Nullable KeyMatch of(
       ReadyIndex index, Facts facts, @Nullable Bound preferred, ByteRange rows, int room) {
@@ -68,6 +69,10 @@ final class KeyMatch {
       }
       Bound bound = family && usesNoCell ? null : best(facts, part.field(), preferred);
       if (bound != null) {
+        // Widened, the first part could take in nearly the whole index.
+        if (pinned.isEmpty() && bound.item.key == null && bound.ranges.size() > room) {
+          return;
+        }
         usesCell |= family;
         more = take(bound, part);
       } else if (family && !pinned.isEmpty()) {

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the paths that reach every row for which some facts hold. */
 final class Paths {
-  /** The most key ranges in one path, and in all the branches of a union together. */
+  /**
+   * The most key ranges in one path, and in all the branches of a union together. They limit what
+   * multiplies: there is always room for a list that the condition, or the branch, spells out.
+   */
   private static final int MAX_RANGES = Conditions.MAX_IN_VALUES;
 
   private static final int MAX_RANGES_IN_ALL = 20 * MAX_RANGES;
@@ -34,15 +37,19 @@ final class Paths {
   }
 
   static RowKeyMatch rowsOf(Facts facts) {
-    return new RowKeyMatch(facts, MAX_RANGES);
+    return new RowKeyMatch(facts, Math.max(MAX_RANGES, longestList(facts)));
+  }
+
+  private static int longestList(Facts facts) {
+    return facts.bounds.stream().mapToInt(bound -> bound.ranges.size()).max().orElse(0);
   }
 
   /** None is a scan of the whole table. */
   List<Path> of(Facts facts, RowKeyMatch keys) {
-    return of(facts, keys, MAX_RANGES_IN_ALL);
+    return of(facts, keys, MAX_RANGES_IN_ALL, Math.max(MAX_RANGES, longestList(facts)));
   }
 
-  private List<Path> of(Facts facts, RowKeyMatch keys, int room) {
+  private List<Path> of(Facts facts, RowKeyMatch keys, int room, int pathRoom) {
     List<Path> options = new ArrayList<>();
     if (keys.rows.isEmpty() || (useTable && !keys.rows.isAll())) {
       options.add(new TablePath(keys, facts));
@@ -51,7 +58,7 @@ final class Paths {
       return options;
     }
     for (ReadyIndex index : indexes) {
-      addIndex(index, facts, keys.rows.hull(), Math.min(room, MAX_RANGES), options);
+      addIndex(index, facts, keys.rows.hull(), pathRoom, options);
     }
     for (Or choice : facts.choices) {
       Path any = anyOf(choice, facts, room / facts.choices.size());
@@ -95,6 +102,8 @@ final class Paths {
     List<Path> branches = new ArrayList<>();
     for (Condition term : choice.terms()) {
       List<Condition> conjuncts = new ArrayList<>(Facts.conjunctsOf(term));
+      int pathRoom =
+          Math.max(Math.min(share, MAX_RANGES), longestList(new Facts(Facts.conjunctsOf(term))));
       if (contextLeft > 0) {
         contextLeft -= around.conjuncts.size();
         for (Condition other : around.conjuncts) {
@@ -104,7 +113,7 @@ final class Paths {
         }
       }
       Facts facts = new Facts(conjuncts);
-      List<Path> options = of(facts, new RowKeyMatch(facts, Math.min(share, MAX_RANGES)), share);
+      List<Path> options = of(facts, new RowKeyMatch(facts, pathRoom), share, pathRoom);
       if (options.isEmpty()) {
         return null;
       }
