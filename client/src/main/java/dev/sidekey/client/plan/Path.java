@@ -44,7 +44,7 @@ public abstract class Path {
     return order.isPassed(held, latest, served);
   }
 
-  /** A position before which no row ranks after this rank. */
+  /** A position before which no row ranks after this rank, but see {@link #seeksPastMissing}. */
   public byte[] seek(Order order, byte[][] rank) {
     return isByRow() && order.isByRow() ? ByteRange.after(rank[0]) : START;
   }
@@ -85,5 +85,10 @@ public abstract class Path {
     return text.length() <= 200
         ? text
         : text.substring(0, text.offsetByCodePoints(200, -1)) + "...";
+  }
+
+  /** Whether {@link #seek} may pass rows that lack the order's first value and so rank last. */
+  public boolean seeksPastMissing(Order order) {
+    return false;
   }
 }

@@ -75,7 +75,12 @@ final class TablePath extends Path {
     }
     Field field = order.terms.get(0).item.field;
     int end = field.rowKeyOffset() + field.rowKeyLength();
-    return boundOf(field) == null ? START : Arrays.copyOf(rank[rank.length - 1], end);
+    return rank[0] == null ? START : Arrays.copyOf(rank[rank.length - 1], end);
+  }
+
+  @Override
+  public boolean seeksPastMissing(Order order) {
+    return !order.isByRow() && boundOf(order.terms.get(0).item.field) == null;
   }
 
   private @Nullable Bound boundOf(Field field) {

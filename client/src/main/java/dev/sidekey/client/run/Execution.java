@@ -248,12 +248,39 @@ public final class Execution {
       byte[] from = after == null ? START : plan.path.seek(order, after);
       Matches rows =
           new Checker(plan, reading, reports, from, served > 0 ? wanted : Long.MAX_VALUE);
+      if (from.length > 0 && plan.path.seeksPastMissing(order)) {
+        return thenMissing(rows);
+      }
       return served > 0 || wanted <= MAX_SORTED ? rows : refusingMany(rows);
     }
 
     @Override
     public boolean isPassed(byte[][] held, byte[][] latest) {
       return plan.path.isPassed(order, held, latest, served);
+    }
+
+    /** Only a reader that gets to the end pays for the search for rows without the first value. */
+    private Matches thenMissing(Matches rows) {
+      return new Matches() {
+        private @Nullable Matches again;
+
+        @Override
+        public @Nullable Found next() throws IOException {
+          if (again == null) {
+            Found found = rows.next();
+            if (found != null) {
+              return found;
+            }
+            again = new Checker(plan, reading, reports, START, Long.MAX_VALUE);
+          }
+          Matches all = again;
+          Found found = all.next();
+          while (found != null && found.rank[0] != null) {
+            found = all.next();
+          }
+          return found;
+        }
+      };
     }
 
     private Matches refusingMany(Matches rows) {
