@@ -1,5 +1,7 @@
 package dev.sidekey.client.run;
 
+import dev.sidekey.client.QueryException;
+import dev.sidekey.field.Words;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.Objects;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sorter implements Matches {
   static final long MAX_BYTES = 24 << 20;
+
+  /** The most passes over the same rows, since the work grows with the square of their size. */
+  static final int MAX_PASSES = 16;
 
   /** Rows in roughly the right order. */
   interface Source {
@@ -34,6 +39,13 @@ final class Sorter implements Matches {
 
   /** The least rank that was dropped in this pass. */
   private byte @Nullable [][] dropped;
+
+  private boolean overflowed;
+
+  /** Where the output stood after the first of the passes that have overflowed on the same rows. */
+  private byte @Nullable [][] stuckAt;
+
+  private int overflows;
 
   /** Null once this pass has nothing more to give. */
   private @Nullable Matches pass;
@@ -61,6 +73,7 @@ final class Sorter implements Matches {
       } else if (dropped == null) {
         return null;
       } else {
+        countOverflow();
         dropped = null;
         latest = null;
         pass = source.open(last);
@@ -69,6 +82,26 @@ final class Sorter implements Matches {
     Found first = release(held.firstKey());
     last = first.rank;
     return first;
+  }
+
+  private void countOverflow() {
+    if (!overflowed) {
+      return;
+    }
+    overflowed = false;
+    if (stuckAt == null || source.isPassed(stuckAt, Objects.requireNonNull(last))) {
+      stuckAt = last;
+      overflows = 0;
+    }
+    if (++overflows >= MAX_PASSES) {
+      throw new QueryException(
+          "More than "
+              + (MAX_PASSES * maxBytes >> 20)
+              + " MB of rows must be sorted together, because no index gives them in order. Select"
+              + " fewer fields, set a lower limit, or use an index whose key ends with ["
+              + Words.printable(order.toString())
+              + "] and that covers every row");
+    }
   }
 
   private boolean isPassed(byte[][] rank) {
@@ -87,6 +120,7 @@ final class Sorter implements Matches {
         && held.putIfAbsent(found.rank, found) == null) {
       heldBytes += found.weight();
       while (held.size() > 1 && (held.size() > maxRows || heldBytes > maxBytes)) {
+        overflowed |= heldBytes > maxBytes;
         dropped = release(held.lastKey()).rank;
       }
     }
