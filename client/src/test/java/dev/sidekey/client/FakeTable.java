@@ -86,6 +86,7 @@ final class FakeTable implements Store {
   int leaseMillis = 60_000;
   int failures;
   long cellsReturned;
+  final List<Integer> bytesAsked = Collections.synchronizedList(new ArrayList<>());
   String deliveryError = "";
   volatile Predicate<byte[]> down = row -> false;
   List<byte[]> closedRows = List.of();
@@ -368,6 +369,7 @@ final class FakeTable implements Store {
     List<ByteRange> lost =
         lost(index).stream().map(asked::intersect).filter(range -> !range.isEmpty()).toList();
     lost.forEach(range -> reply.addUncovered(span(range, false)));
+    bytesAsked.add(request.getMaxBytes());
     int limit = shorten(request.getLimit());
     for (EntriesRequest.KeyRange range : request.getRangesList()) {
       for (byte[] key :

@@ -126,7 +126,7 @@ final class RegionEntries implements Candidates {
     List<Request> requests = new ArrayList<>(cursors.size());
     for (Cursor cursor : cursors) {
       starts.add(cursor.via);
-      requests.add(request(cursor, cursor.page.nextSize(share)));
+      requests.add(request(cursor, share));
     }
     List<Reply> replies = reading.store.call(starts, requests);
     List<ByteRange> uncovered = new ArrayList<>(0);
@@ -146,13 +146,14 @@ final class RegionEntries implements Candidates {
     reading.store.regions(range).forEach(region -> cursors.add(new Cursor(region, from)));
   }
 
-  private Request request(Cursor cursor, int limit) {
+  private Request request(Cursor cursor, PageSize share) {
     EntriesRequest.Builder request =
         EntriesRequest.newBuilder()
             .setInstance(lane.index.id())
             .setRowStart(Wire.of(cursor.rows.start()))
             .setRowEnd(Wire.of(cursor.rows.end()))
-            .setLimit(limit);
+            .setLimit(cursor.page.nextSize(share))
+            .setMaxBytes((int) share.bytes());
     for (ByteRange range : cursor.asked) {
       request.addRanges(
           EntriesRequest.KeyRange.newBuilder()

@@ -20,6 +20,7 @@ final class EntryPage implements LocalEntries.Visitor {
   final EntriesReply.Builder reply = EntriesReply.newBuilder();
   final int limit;
 
+  private final long maxBytes;
   private int bytes;
   private int visits;
 
@@ -42,6 +43,8 @@ final class EntryPage implements LocalEntries.Visitor {
       }
     }
     limit = (int) Math.max(1, Math.min(MAX_ENTRIES, Integer.toUnsignedLong(request.getLimit())));
+    long askedBytes = Integer.toUnsignedLong(request.getMaxBytes());
+    maxBytes = askedBytes == 0 ? MAX_BYTES : Math.min(MAX_BYTES, askedBytes);
   }
 
   @Override
@@ -71,6 +74,6 @@ final class EntryPage implements LocalEntries.Visitor {
   }
 
   boolean isFull() {
-    return reply.getEntriesCount() >= limit || bytes >= MAX_BYTES;
+    return reply.getEntriesCount() >= limit || bytes >= maxBytes;
   }
 }
