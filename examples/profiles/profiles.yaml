@@ -1,7 +1,7 @@
 table: profiles
 
 fields:
-  tag: {family: tag, values: true}
+  tag: {family: tag}
 
 indexes:
   by_tag:

@@ -116,6 +116,82 @@ class IndexedTableTest {
   }
 
   @Test
+  void neverWidensAListOnTheFirstPart() throws IOException {
+    fill(2_000);
+    List<String> ids = IntStream.range(0, 10_000).mapToObj(i -> "i" + i + "x").toList();
+    String others =
+        IntStream.range(0, 30)
+            .mapToObj(i -> " OR city = 'x" + i + "'")
+            .collect(Collectors.joining());
+    for (String rest : List.of("", others)) {
+      Rows rows = indexed.query(Query.where("id IN (?) OR id IN ('i7')" + rest, ids));
+      assertThat(all(rows)).hasSize(1);
+      assertThat(rows.explanation().rowsFetched()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void sharesTheBytesOfARoundAmongRegions() throws IOException {
+    fill(2_000);
+    assertThat(keys(Query.where("state = 's3'"))).hasSize(100);
+    assertThat(table.bytesAsked).hasSize(20).containsOnly((8 << 20) / 20);
+  }
+
+  @Test
+  void intersectsQualifiersAndChecksTheirValuesOnTheRow() throws Exception {
+    FakeTable tags =
+        new FakeTable("{table: t, fields: {tag: {family: tag}}, indexes: {i: {key: [tag]}}}", 1);
+    tags.put(Bytes.toBytes("a"), Map.of("tag:vip", "", "tag:runner", "", "tag:city", "hz"));
+    tags.put(Bytes.toBytes("b"), Map.of("tag:runner", "", "tag:city", "hz"));
+    tags.put(Bytes.toBytes("c"), Map.of("tag:city", "lyon"));
+    try (IndexedTable open = tags.open()) {
+      Rows both = open.query(Query.where("tag = 'vip' AND tag = 'runner'").select("tag['city']"));
+      assertThat(all(both)).map(row -> row + " " + row.get("tag['city']")).containsExactly("a hz");
+      assertThat(both.explanation().plan()).contains("intersection");
+      Query valued = Query.where("tag['city'] = 'hz' AND NOT (tag = 'vip')").select("tag['city']");
+      assertThat(all(open.query(valued))).map(Row::toString).containsExactly("b");
+    }
+  }
+
+  @Test
+  void pagesAnInvertedKeyBySeekingAndStillFindsShortKeys() throws Exception {
+    FakeTable orders =
+        new FakeTable(
+            """
+            table: t
+            fields:
+              id: d:id
+              user: {row_key: {offset: 0, length: 1}}
+              placed: {row_key: {offset: 1, length: 8}, type: long, stored: binary, transform: invert}
+            indexes:
+              by_id: {key: [id]}
+            """,
+            1);
+    List<byte[]> expected = new ArrayList<>();
+    for (long placed = 500; placed > 0; placed--) {
+      expected.add(Bytes.add(Bytes.toBytes("u"), Bytes.toBytes(Long.MAX_VALUE - placed)));
+    }
+    for (int i = 0; i < 15; i++) {
+      expected.add(new byte[] {'u', (byte) (i * 16)});
+    }
+    expected.forEach(key -> orders.put(key, Map.of("d:id", "x")));
+    Query query = Query.where("user = 'u'").orderBy("placed desc").limit(10);
+    List<byte[]> found = new ArrayList<>();
+    try (IndexedTable open = orders.open()) {
+      for (Query page = query; page != null; ) {
+        Rows rows = open.query(page);
+        rows.forEach(row -> found.add(row.key()));
+        String token = rows.pageToken();
+        if (found.size() < 490) {
+          assertThat(rows.explanation().rowsFetched()).isLessThan(100);
+        }
+        page = token == null ? null : query.after(token);
+      }
+    }
+    assertThat(found).containsExactlyElementsOf(expected);
+  }
+
+  @Test
   void intersectsBySkipping() throws IOException {
     fill(20_000);
     for (String where : List.of("city = 'c3' AND age = 7", "city = 'c3' AND state = 's5'")) {
