@@ -116,6 +116,8 @@ class GrantsIT {
     }
     assertThat(reader("public").rowsScannedFor(Staff.SECRET + 1))
         .isEqualTo(reader("public").rowsScannedFor("a pay that nobody has"));
+    assertThat(reader("families").rowsScannedFor("a pay that nobody has"))
+        .isLessThan(Staff.ROWS / 2);
     assertThat(reader("table").samples()).isNotEmpty();
     Reader.assertDenied(() -> reader("public").samples());
     Reader.assertDenied(() -> reader("stranger").samples());
