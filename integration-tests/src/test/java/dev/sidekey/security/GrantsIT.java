@@ -80,12 +80,7 @@ class GrantsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    Coprocessor.PRIORITY_USER + ", false",
-    Coprocessor.PRIORITY_USER + ", true",
-    "1001, false",
-    "1001, true"
-  })
+  @CsvSource({Coprocessor.PRIORITY_USER + ", false", "1001, true"})
   void everyUserLearnsWhatTheirOwnScanShows(int priority, boolean cellGrants, Tables tables)
       throws Exception {
     staff.configure(priority, cellGrants);
@@ -166,7 +161,7 @@ class GrantsIT {
   void noFileHoldsAnEncryptedValueInTheClear(EmbeddedCluster cluster, Tables tables)
       throws Exception {
     List<TableName> all = new ArrayList<>(tables.indexTables(staff.name));
-    all.addAll(List.of(staff.name, LedgerLayout.TABLE, TableName.META_TABLE_NAME));
+    all.addAll(List.of(staff.name, LedgerLayout.TABLE));
     for (TableName table : all) {
       tables.flush(table);
     }

@@ -39,14 +39,17 @@ final class FootprintFilter extends CellSieve {
   private byte[] hint = new byte[0];
   private int steps;
 
-  /** The write is the one about to be applied on top of what is read, if any. */
-  FootprintFilter(Footprint footprint, Families families, List<Version> write) {
+  /**
+   * @param write the one about to be applied on top of what is read, if any
+   * @param guarded whether labels may be in force: any delete then spares older, labelled versions
+   */
+  FootprintFilter(Footprint footprint, Families families, List<Version> write, boolean guarded) {
     this.footprint = footprint;
     this.families = families;
     this.write = write;
     boolean uncovers = false;
     for (Version cell : write) {
-      uncovers |= cell.mayUncoverOlder();
+      uncovers |= cell.mayUncoverOlder() || (guarded && !cell.isPut());
     }
     allVersions = uncovers;
     existenceKnown = !footprint.needsExistence();

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.rows;
 
+import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.Blocks;
 import dev.sidekey.coprocessor.adapter.ReadPoints;
 import dev.sidekey.coprocessor.adapter.ServerClock;
@@ -38,10 +39,12 @@ public final class RowReader {
 
   private final Region region;
   private final Families families;
+  private final boolean guarded;
 
   public RowReader(LiveIndexes live) {
     region = live.region;
     families = live.families;
+    guarded = Guard.isOn(region);
   }
 
   /** A row that the caller has locked, with all that is needed to apply a write on top. */
@@ -57,7 +60,7 @@ public final class RowReader {
   /** The rows of a range, as they are now. */
   public Rows scan(ByteRange range, Footprint footprint) throws IOException {
     Scan scan = rawScan(footprint, NO_WRITE).withStartRow(range.start()).withStopRow(range.end());
-    scan.setFilter(new FootprintFilter(footprint, families, NO_WRITE).showingEveryRow());
+    scan.setFilter(new FootprintFilter(footprint, families, NO_WRITE, guarded).showingEveryRow());
     return new Rows(
         scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null, footprint);
   }
@@ -158,7 +161,7 @@ public final class RowReader {
           later.stream().mapToLong(Version::timestamp).summaryStatistics();
       Scan scan = rowScan(row, footprint, NO_WRITE).setTimeRange(0, times.getMax() + 1);
       scan.setFilter(
-          new FootprintFilter(footprint, families, write).allVersionsFrom(times.getMin()));
+          new FootprintFilter(footprint, families, write, guarded).allVersionsFrom(times.getMin()));
       ReadPoints.set(scan, sequenceId - 1);
       for (Version earlier : read(scan)) {
         if (earlier.isPut() && earlier.order() < sequenceId && wanted.contains(earlier)) {
@@ -203,6 +206,6 @@ public final class RowReader {
   private Scan rawScan(Footprint footprint, List<Version> write) {
     Scan scan = new Scan().setRaw(true).readAllVersions().setReadType(Scan.ReadType.PREAD);
     footprint.families(families).forEach(scan::addFamily);
-    return scan.setFilter(new FootprintFilter(footprint, families, write));
+    return scan.setFilter(new FootprintFilter(footprint, families, write, guarded));
   }
 }
