@@ -3,6 +3,7 @@ package dev.sidekey.scans;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sidekey.format.Calls;
 import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
@@ -133,11 +134,27 @@ class SameAsUnindexedIT {
             spedUp++;
             spedUpWithRows += lines.isEmpty() ? 0 : 1;
           }
-          compare(describe(scan), lines, Reads.lines(expected, scan), differences);
+          List<String> wanted = Reads.lines(expected, scan);
+          if (!lines.equals(wanted)) {
+            String clues = clues(actual, scan, wanted, spedUpSoFar() > before);
+            compare(describe(scan) + clues, lines, wanted, differences);
+          }
         }
       }
     }
     assertThat(differences).as("with seed %d", SEED).isEmpty();
+  }
+
+  /** Tells a missing entry from a fault of the scan, or of HBase. */
+  private static String clues(Table table, Scan scan, List<String> wanted, boolean spedUp)
+      throws IOException {
+    Scan plain = new Scan(scan).setAttribute(Calls.PLAIN_SCAN_ATTRIBUTE, new byte[1]);
+    return "%n  sped up: %b; right if repeated: %b, opted out: %b, with no size limit: %b"
+        .formatted(
+            spedUp,
+            Reads.lines(table, scan).equals(wanted),
+            Reads.lines(table, plain).equals(wanted),
+            Reads.lines(table, new Scan(scan).setMaxResultSize(-1)).equals(wanted));
   }
 
   private static List<String> read(Table table, Get get) throws IOException {
