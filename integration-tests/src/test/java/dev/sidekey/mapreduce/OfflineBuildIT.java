@@ -54,7 +54,10 @@ class OfflineBuildIT {
           "untidy", new String[] {"mixed: {key: [city, tag], include: [price]}"},
           "busy", new String[] {BY_CITY},
           "manual",
-              new String[] {"by_city: {key: [city, labels], include: [price], writes: manual}"},
+              new String[] {
+                "by_city: {key: [city], include: [price], writes: manual}",
+                "by_label: {key: [labels], writes: manual}"
+              },
           "unfinished", new String[] {BY_CITY, "by_price: {key: [price], scope: local}"});
   private static final Map<String, Shop> SHOPS = new ConcurrentHashMap<>();
 
@@ -189,14 +192,17 @@ class OfflineBuildIT {
     tables.awaitReady(shop.table);
 
     Shop.Answer answer = shop.query(ALL.allowLag());
-    assertThat(answer.fetched()).as("rows fetched: only the one with too many entries").isOne();
+    assertThat(answer.fetched()).as("rows fetched").isZero();
     assertThat(answer.lines()).isEqualTo(expected).isNotEqualTo(shop.scanned());
-    assertThat(shop.query(Query.where("city = 'everywhere'").select().allowLag()).lines())
-        .hasSize(1);
     long asOf = shop.status("by_city").asOfMillis();
     assertThat(asOf).isBetween(before, after[0]);
     assertThat(cluster.sidekey("status", shop.table.toString()).out())
         .contains("by_city is as of: " + Instant.ofEpochMilli(asOf));
+
+    // The row with too many entries is found through its always-recheck entry.
+    build(shop, "by_label", Map.of());
+    tables.awaitReady(shop.table);
+    assertThat(shop.query(Query.where("labels = 'l7'").select().allowLag()).lines()).hasSize(1);
   }
 
   @Test
@@ -233,6 +239,10 @@ class OfflineBuildIT {
 
   /** Builds by_city, and does something at each step whose note starts as given. */
   private void build(Shop shop, Map<String, Executable> atSteps) throws IOException {
+    build(shop, "by_city", atSteps);
+  }
+
+  private void build(Shop shop, String index, Map<String, Executable> atSteps) throws IOException {
     Map<String, Executable> due = new HashMap<>(atSteps);
     OfflineBuild.Listener listener =
         new OfflineBuild.Listener() {
@@ -257,7 +267,7 @@ class OfflineBuildIT {
     // The embedded cluster's own is inside HBase's root, where no snapshot can be read.
     Map<String, String> settings =
         Map.of(HConstants.TEMPORARY_FS_DIRECTORY_KEY, HConstants.DEFAULT_TEMPORARY_HDFS_DIRECTORY);
-    new OfflineBuild(cluster.connection(), settings, shop.table, "by_city", listener).run();
+    new OfflineBuild(cluster.connection(), settings, shop.table, index, listener).run();
     assertThat(due).isEmpty();
   }
 
