@@ -34,6 +34,11 @@ class ReplicationIT {
     private final UUID peer = UUID.randomUUID();
 
     @Override
+    public boolean canReplicateToSameCluster() {
+      return true;
+    }
+
+    @Override
     public synchronized UUID getPeerUUID() {
       return peer;
     }

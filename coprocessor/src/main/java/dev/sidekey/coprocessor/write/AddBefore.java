@@ -83,9 +83,8 @@ final class AddBefore {
     for (Entry entry : change.added) {
       puts.add(IndexMutations.add(entry.key(), entry.value(), entry.expiry(), stamp));
     }
-    for (int i = 0; index.isCovering() && i < change.removed.size(); i++) {
+    for (Entry old : change.believed) {
       // With its cells, so that if the write then fails, readers have it confirmed again.
-      Entry old = change.removed.get(i);
       puts.add(IndexMutations.add(old.key(), old.value(), old.expiry(), stamp));
     }
     return puts;

@@ -19,6 +19,9 @@ final class IndexChanges {
 
   final List<Entry> removed = new ArrayList<>();
 
+  /** Those of the removed that readers may believe until then. */
+  final List<Entry> believed = new ArrayList<>();
+
   private int addedWeighed;
   private int removedWeighed;
 
@@ -47,7 +50,7 @@ final class IndexChanges {
     } else if (!before.overflowed()) {
       for (Entry old : before.all()) {
         if (after.get(old.key()) == null) {
-          removed.add(old);
+          remove(old, true);
         }
       }
     }
@@ -66,7 +69,8 @@ final class IndexChanges {
         index.shared.requireRecheckKnown();
         added.add(Entry.plain(key, Format.NEVER));
       } else if (entry == null) {
-        removed.add(Entry.plain(key, Format.NEVER));
+        // What a reader reports is unconfirmed already, and often gone: it must not be put back.
+        remove(Entry.plain(key, Format.NEVER), everything);
         // With everything, they are the old entries of a bulk-loaded row, which nobody has met.
         index.shared.metrics.surplusEntriesMet.add(everything ? 0 : 1);
       } else if (!all && index.index.isCovering()) {
@@ -94,6 +98,13 @@ final class IndexChanges {
       weight += removed.get(removedWeighed).weight();
     }
     return weight;
+  }
+
+  private void remove(Entry entry, boolean mayBeConfirmed) {
+    removed.add(entry);
+    if (mayBeConfirmed && index.index.isCovering()) {
+      believed.add(entry);
+    }
   }
 
   private void addAll(RowEntries entries) throws IOException {
