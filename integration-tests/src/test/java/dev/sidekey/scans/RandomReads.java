@@ -94,6 +94,11 @@ final class RandomReads {
     }
     if (data.oneIn(10)) {
       scan.setMaxResultSize(data.oneIn(4) ? 1 : 3000).setAllowPartialResults(random.nextBoolean());
+      // HBase's client counts a row twice if a region's last reply is empty and follows a part of
+      // that row. Where a size cuts the replies, it so miscounts at random, on any table.
+      if (scan.getBatch() > 0 || scan.getAllowPartialResults()) {
+        scan.setLimit(-1);
+      }
     }
     // HBase refuses this for a reversed scan, and it is the default.
     scan.setLoadColumnFamiliesOnDemand(!scan.isReversed() && random.nextBoolean());
