@@ -36,7 +36,7 @@ public final class Entry {
 
   /** About the bytes of memory that it takes on its way to an index. */
   public long weight() {
-    return OVERHEAD + key.length + value.length;
+    return (long) OVERHEAD + key.length + value.length;
   }
 
   /** Whether it holds covered cells, and so is worth confirming. */

@@ -80,7 +80,7 @@ public final class ParsedKey {
       values[number] = value;
     } else {
       values[number] = readEscaped(mask, KeyFormat.MAX_VALUE_BYTES);
-      if ((key[position - 1] & 0xFF ^ mask) == KeyFormat.CUT) {
+      if (((key[position - 1] & 0xFF) ^ mask) == KeyFormat.CUT) {
         cutParts |= 1 << number;
       }
     }
@@ -96,7 +96,7 @@ public final class ParsedKey {
     }
     byte[] raw = new byte[length];
     for (int i = 0; i < length; i++) {
-      int value = key[start++] & 0xFF ^ mask;
+      int value = (key[start++] & 0xFF) ^ mask;
       raw[i] = (byte) (value == KeyBuffer.ESCAPE ? (key[start++] ^ mask) - 1 : value);
     }
     return raw;
@@ -106,6 +106,6 @@ public final class ParsedKey {
     if (position >= key.length) {
       throw new IllegalArgumentException("not a key of this index: it ends too soon");
     }
-    return key[position++] & 0xFF ^ mask;
+    return (key[position++] & 0xFF) ^ mask;
   }
 }
