@@ -6,11 +6,15 @@ import dev.sidekey.harness.Build;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Output;
+import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import javax.ws.rs.WebApplicationException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.junit.jupiter.api.Test;
@@ -54,7 +58,10 @@ class YarnBuildIT {
     String hadoop =
         Files.readString(Build.file("integration-tests/target/launch/server.classpath"));
     options.add("-Dmapreduce.framework.name=yarn");
-    options.add("-Dmapreduce.application.classpath=" + hadoop.strip());
+    CodeSource webServices = WebApplicationException.class.getProtectionDomain().getCodeSource();
+    String classpath =
+        hadoop.strip() + File.pathSeparator + Path.of(webServices.getLocation().toURI());
+    options.add("-Dmapreduce.application.classpath=" + classpath);
     options.add("-Dyarn.app.mapreduce.am.command-opts=" + jvm);
     options.add("-Dmapreduce.map.java.opts=" + jvm);
     options.add("-Dmapreduce.reduce.java.opts=" + jvm);
