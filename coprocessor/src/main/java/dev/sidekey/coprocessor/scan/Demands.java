@@ -18,7 +18,6 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.filter.BinaryComparator;
 import org.apache.hadoop.hbase.filter.BinaryPrefixComparator;
 import org.apache.hadoop.hbase.filter.ByteArrayComparable;
-import org.apache.hadoop.hbase.filter.ColumnValueFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
@@ -72,11 +71,7 @@ final class Demands {
     if (filter instanceof FilterList) {
       return ofList((FilterList) filter, verdict, seesAll);
     }
-    if (verdict == Verdict.ON_CELLS && filter instanceof ColumnValueFilter) {
-      ColumnValueFilter test = (ColumnValueFilter) filter;
-      Column column = new Column(test.getFamily(), test.getQualifier());
-      return ofValue(column, test.getCompareOperator(), test.getComparator(), true);
-    }
+    // A ColumnValueFilter proves nothing here: between seeks it can lose a row that it matches.
     if (verdict == Verdict.ON_ROW && filter instanceof SingleColumnValueFilter) {
       SingleColumnValueFilter test = (SingleColumnValueFilter) filter;
       byte[] qualifier = test.getQualifier();
