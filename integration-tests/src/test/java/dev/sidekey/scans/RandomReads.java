@@ -16,7 +16,6 @@ import org.apache.hadoop.hbase.filter.BinaryPrefixComparator;
 import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.apache.hadoop.hbase.filter.ColumnPrefixFilter;
 import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
-import org.apache.hadoop.hbase.filter.ColumnValueFilter;
 import org.apache.hadoop.hbase.filter.FamilyFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
@@ -176,9 +175,7 @@ final class RandomReads {
       operator = CompareOperator.EQUAL;
       comparator = new SubstringComparator("b");
     }
-    if (data.oneIn(4)) {
-      return new ColumnValueFilter(column.family(), column.qualifier(), operator, comparator);
-    }
+    // No ColumnValueFilter: HBase 2.6.1 loses rows with it, on any table, where a reply is cut.
     SingleColumnValueFilter filter =
         data.oneIn(10)
             ? new SingleColumnValueExcludeFilter(

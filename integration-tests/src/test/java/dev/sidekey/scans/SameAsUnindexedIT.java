@@ -74,8 +74,8 @@ class SameAsUnindexedIT {
     write(300);
     compareReads(READS - READS / 3 * 2, true);
     System.out.printf("%d scans, %d sped up, %d with rows%n", scans, spedUp, spedUpWithRows);
-    assertThat(spedUp).as("scans sped up, of %d", scans).isGreaterThan(scans / 8);
-    assertThat(spedUpWithRows).isGreaterThan(scans / 16);
+    assertThat(spedUp).as("scans sped up, of %d", scans).isGreaterThan(scans / 4);
+    assertThat(spedUpWithRows).isGreaterThan(scans / 8);
     assertThat(Reads.notSpedUp(indexed)).isPositive();
     assertThat(RandomData.USABLE).allMatch(index -> Reads.spedUp(indexed, index) > 0);
 
