@@ -71,7 +71,8 @@ final class Demands {
     if (filter instanceof FilterList) {
       return ofList((FilterList) filter, verdict, seesAll);
     }
-    // A ColumnValueFilter proves nothing here: between seeks it can lose a row that it matches.
+    // Not ColumnValueFilter: HBase loses rows with it where a reply is cut, and seeks move the
+    // cuts.
     if (verdict == Verdict.ON_ROW && filter instanceof SingleColumnValueFilter) {
       SingleColumnValueFilter test = (SingleColumnValueFilter) filter;
       byte[] qualifier = test.getQualifier();
