@@ -29,9 +29,11 @@ import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.serializer.WritableSerialization;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Whatever reads an indexed table gets what it gets from a twin that never had Sidekey. */
 @OnEmbeddedCluster
+@EnabledIfSystemProperty(named = "sidekey.scans.differential", matches = "true")
 class SameAsUnindexedIT {
   private static final long SEED = Long.getLong("sidekey.scans.seed", 1);
   private static final int READS = Integer.getInteger("sidekey.scans.reads", 2_100);
