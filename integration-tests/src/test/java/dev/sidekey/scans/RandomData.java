@@ -63,7 +63,7 @@ final class RandomData {
   static final List<ColumnFamilyDescriptor> FAMILIES =
       List.of(
           family("d")
-              .setBloomFilterType(BloomType.ROWCOL)
+              .setBloomFilterType(BloomType.ROW)
               .setDataBlockEncoding(DataBlockEncoding.FAST_DIFF)
               .build(),
           family("m").setMobEnabled(true).setMobThreshold(2).build(),

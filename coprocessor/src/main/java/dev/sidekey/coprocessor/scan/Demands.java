@@ -22,6 +22,7 @@ import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.apache.hadoop.hbase.io.TimeRange;
+import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.jspecify.annotations.Nullable;
 
 /** Proves what a scan's filter demands of every row that it passes. */
@@ -52,6 +53,12 @@ final class Demands {
     List<Filter> conjuncts = Filters.conjuncts(scan.getFilter());
     if (scan.isRaw() || !Filters.judgeRowsAlone(conjuncts) || Filters.maySkipVerdict(scan)) {
       return emptyList();
+    }
+    // Seeking beside such a filter's lazy seeks has been seen to put a row's cells out of order.
+    for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
+      if (family.getBloomFilterType() == BloomType.ROWCOL) {
+        return emptyList();
+      }
     }
     Demands proof = new Demands(scan, table, usable);
     List<Demand> all = new ArrayList<>();
