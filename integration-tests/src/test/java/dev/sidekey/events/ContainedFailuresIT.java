@@ -157,7 +157,9 @@ class ContainedFailuresIT {
     for (String hook : List.of("preGetOp", "postGetOp")) {
       triggers.put(hook, () -> shop.table.get(new Get(row)));
     }
-    triggers.put("preScannerOpen", shop::scan);
+    for (String hook : List.of("preScannerOpen", "postScannerOpen", "postScannerClose")) {
+      triggers.put(hook, shop::scan);
+    }
     for (String hook : List.of("preFlushScannerOpen", "preFlush", "postFlush")) {
       triggers.put(hook, flush);
     }
