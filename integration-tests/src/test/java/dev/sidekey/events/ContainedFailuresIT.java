@@ -114,7 +114,9 @@ class ContainedFailuresIT {
         FaultyJar.plant(hook);
         trigger.getValue().execute();
         Await.until(hook + " to fail", () -> FaultyJar.hasFired(hook));
-        awaitStatus(shop, "running " + hook + ": NullPointerException");
+        // Sidekey's own writes pass the hooks too. A job that meets the fault quotes it in its own
+        // words, after the hook has.
+        awaitStatus(shop, " " + hook + ": NullPointerException");
         shop.assertRight();
       }
       assertThat(shop.instances()).isEqualTo(instances);

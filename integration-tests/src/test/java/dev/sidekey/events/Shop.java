@@ -219,7 +219,9 @@ final class Shop implements AutoCloseable {
         try {
           assertThat(query(index)).as("index %s of %s", index, name).isEqualTo(expected);
         } catch (IndexNotReadyException refused) {
-          assertThat(refused).hasMessageContaining(index);
+          // A table that is new to the ledger, such as a clone, has no index to name at first.
+          assertThat(refused.getMessage())
+              .containsAnyOf(index, name + " has no spec in force: Sidekey is still starting");
         }
       }
     } while (!healed.isDone());
