@@ -190,11 +190,7 @@ public final class IndexStatus {
   }
 
   public @Nullable String lastError() {
-    return allReports()
-        .map(InstanceStatus::getLastError)
-        .filter(error -> !error.isEmpty())
-        .findFirst()
-        .orElse(null);
+    return TableStatus.latest(allReports().map(InstanceStatus::getLastError));
   }
 
   /**

@@ -8,11 +8,13 @@ import dev.sidekey.spec.Spec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -127,13 +129,14 @@ public final class TableStatus {
     return problem;
   }
 
-  /** A region's last failure that belongs to no one index. */
+  /** The last failure, on any server, that belongs to no one index. */
   public @Nullable String lastError() {
-    return regions.stream()
-        .map(StatusReply::getLastError)
-        .filter(error -> !error.isEmpty())
-        .findFirst()
-        .orElse(null);
+    return latest(regions.stream().map(StatusReply::getLastError));
+  }
+
+  /** Each server keeps its own last error, which starts with its time. */
+  static @Nullable String latest(Stream<String> errors) {
+    return errors.filter(error -> !error.isEmpty()).max(Comparator.naturalOrder()).orElse(null);
   }
 
   /** The files and memstores of the table's own families. */

@@ -135,6 +135,21 @@ class TableStatusTest {
   }
 
   @Test
+  void theLastErrorIsTheLatestOfAnyServer() throws IOException {
+    String latest = "2025-03-01T10:00:00Z building: new";
+    regions.clear();
+    for (String error : List.of("2025-02-28T23:59:59Z verifying: old", latest, "")) {
+      regions.add(
+          StatusReply.newBuilder()
+              .setLastError(error)
+              .addInstances(InstanceStatus.newBuilder().setInstance(7).setLastError(error))
+              .build());
+    }
+    assertThat(status().lastError()).isEqualTo(latest);
+    assertThat(status().index("by_a").lastError()).isEqualTo(latest);
+  }
+
+  @Test
   void figuresAreSummedOverRegions() throws IOException {
     regions.clear();
     for (int i = 1; i <= 2; i++) {
