@@ -13,8 +13,8 @@ public final class Workers {
   /** Polls the ledger and admits regions, both of which clients wait for. */
   public final ScheduledExecutorService ledger = pool("ledger", 3);
 
-  /** Waits on the master. */
-  public final ScheduledExecutorService steward = pool("steward", 1);
+  /** Waits on the master, so with one thread every table would wait for the slowest. */
+  public final ScheduledExecutorService steward = pool("steward", 3);
 
   public final ScheduledExecutorService outbox = pool("outbox", 3);
 
