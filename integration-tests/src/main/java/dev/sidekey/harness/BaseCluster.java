@@ -53,6 +53,9 @@ abstract class BaseCluster implements Cluster {
     settings.put("dfs.replication", "1");
     settings.put("dfs.heartbeat.interval", "1");
     settings.put("dfs.namenode.safemode.extension", "0");
+    // Closing a file often beats the DataNode's report of its block, and would then sleep 400 ms.
+    settings.put("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5");
+    settings.put("dfs.client.block.write.locateFollowingBlock.retries", "13");
     settings.put("hbase.lease.recovery.first.pause", "500");
     settings.put("hbase.assignment.dispatch.wait.msec", "5");
     settings.put("hbase.procedure.remote.dispatcher.delay.msec", "5");
