@@ -38,10 +38,17 @@ public final class Ledger {
 
   private final ClusterAccess cluster;
   private final byte[] row;
+  private final Pulse pulse;
   private volatile @Nullable Long failedAt;
 
   public Ledger(ClusterAccess cluster, TableName table) {
+    this(cluster, table, new Pulse());
+  }
+
+  /** One that learns of an outage from the other tables of its server too. */
+  public Ledger(ClusterAccess cluster, TableName table, Pulse pulse) {
     this.cluster = cluster;
+    this.pulse = pulse;
     row = LedgerLayout.row(table);
   }
 
@@ -106,10 +113,11 @@ public final class Ledger {
     await(table().delete(new Delete(row)));
   }
 
-  /** Whether the latest call has just failed. */
+  /** Whether the latest call has just failed, or the ledger answers no table of this server. */
   public boolean isFailing() {
     Long since = failedAt;
-    return since != null && Futures.millisSince(since) < FAILING_MILLIS;
+    return (since != null && Futures.millisSince(since) < FAILING_MILLIS)
+        || pulse.wasSilentWithin(FAILING_MILLIS);
   }
 
   /** False if the region's record is not the expected one. Null stands for none. */
@@ -155,9 +163,11 @@ public final class Ledger {
     try {
       T result = Futures.await(call, DEADLINE_MILLIS);
       failedAt = null;
+      pulse.answered();
       return result;
     } catch (IOException e) {
       failedAt = System.nanoTime();
+      pulse.failed(DEADLINE_MILLIS);
       throw e;
     }
   }

@@ -1,6 +1,7 @@
 package dev.sidekey.coprocessor.region;
 
 import dev.sidekey.coprocessor.adapter.Registries;
+import dev.sidekey.coprocessor.ledger.Pulse;
 import dev.sidekey.coprocessor.serve.GlobalEntries;
 import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Workers;
@@ -20,6 +21,7 @@ final class ServerRuntime {
   private static final Map<ServerName, ServerRuntime> RUNNING = new HashMap<>();
 
   final Workers workers = new Workers();
+  final Pulse ledgerPulse = new Pulse();
   final ClusterAccess cluster;
   final GlobalEntries globalEntries;
 

@@ -34,7 +34,8 @@ final class TableRuntime {
     this.name = name;
     this.server = server;
     trouble = new Trouble("table " + name);
-    watch = new LedgerWatch(new Ledger(server.cluster, name), server.workers.ledger, trouble);
+    Ledger ledger = new Ledger(server.cluster, name, server.ledgerPulse);
+    watch = new LedgerWatch(ledger, server.workers.ledger, trouble);
     leases = new Leases(watch);
   }
 
