@@ -48,6 +48,8 @@ public final class Mender {
    */
   public synchronized void report(LiveIndex index, byte[] key) {
     ParsedKey parsed = index.entries.keys().parse(key);
+    // Refused here, a key with an unreadable end cannot fail a batch of other readers' reports.
+    index.entries.qualifierOf(parsed);
     if (index.followsWrites()
         && !parsed.isRecheck()
         && parsed.row().length > 0

@@ -11,6 +11,7 @@ import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.Calls;
 import dev.sidekey.format.Format;
+import dev.sidekey.format.RequestReader;
 import dev.sidekey.format.Stamps;
 import dev.sidekey.format.Wire;
 import dev.sidekey.format.proto.DrainReply;
@@ -30,8 +31,6 @@ import org.apache.hadoop.hbase.regionserver.Store;
 
 /** Answers the requests that clients send a region. None waits, except for an index table. */
 public final class Requests {
-  private static final int MAX_REQUEST_BYTES = 16 << 20;
-
   /** These are safe for anyone, or fit their reply to the caller. Others can quote any cell. */
   private static final Set<Request.CallCase> FOR_ANY_READER =
       EnumSet.of(
@@ -70,7 +69,7 @@ public final class Requests {
             .setStart(Wire.of(live.rows.start()))
             .setEnd(Wire.of(live.rows.end()));
     try {
-      Request request = parse(serialized);
+      Request request = RequestReader.read(serialized);
       Format.check(request.getFormat(), "The client's request");
       Caller caller = new Caller(live);
       if (!FOR_ANY_READER.contains(request.getCallCase())) {
@@ -95,17 +94,6 @@ public final class Requests {
       }
     } catch (IllegalArgumentException e) {
       throw new DoNotRetryIOException("Bad Sidekey request: " + e.getMessage());
-    }
-  }
-
-  private static Request parse(byte[] serialized) {
-    if (serialized.length > MAX_REQUEST_BYTES) {
-      throw new IllegalArgumentException("larger than " + MAX_REQUEST_BYTES + " bytes");
-    }
-    try {
-      return Request.parseFrom(serialized);
-    } catch (IOException e) {
-      throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 

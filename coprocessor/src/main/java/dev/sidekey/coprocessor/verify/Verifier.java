@@ -32,11 +32,16 @@ public final class Verifier {
 
   private static final int MAX_TASKS = 64;
 
+  /** Room for the largest request, and for many of the size that a client really sends. */
+  private static final long MAX_WAITING_BYTES = 32 << 20;
+
   /** A few results are kept after they were fetched, in case the reply is lost. */
   private static final int MAX_FETCHED = 4;
 
   private static final class Task {
-    final VerifyRequest request;
+    /** Emptied once there is a result, so that only steps that wait hold memory. */
+    volatile VerifyRequest request;
+
     volatile long askedAt = System.nanoTime();
     @Nullable VerifyReply result;
 
@@ -110,8 +115,9 @@ public final class Verifier {
   private synchronized VerifyReply poll(VerifyRequest request) {
     Task task = tasks.get(request.getId());
     if (task == null) {
-      if (tasks.size() >= MAX_TASKS) {
-        return failed("a region has " + MAX_TASKS + " steps of verification waiting already");
+      long bytes = tasks.values().stream().mapToLong(it -> it.request.getSerializedSize()).sum();
+      if (tasks.size() >= MAX_TASKS || bytes + request.getSerializedSize() > MAX_WAITING_BYTES) {
+        return failed("a region has " + tasks.size() + " steps of verification waiting already");
       }
       task = new Task(request);
       tasks.put(request.getId(), task);
@@ -147,6 +153,7 @@ public final class Verifier {
     }
     synchronized (this) {
       task.result = result;
+      task.request = VerifyRequest.getDefaultInstance();
     }
     return 0;
   }
