@@ -28,6 +28,7 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
   public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result)
       throws IOException {
     checkCaller(c);
+    sidekey.fail("preGetOp", SharedSync::refuseGet);
     sidekey.fail("preGetOp", () -> sidekey.region().requireIntact());
   }
 

@@ -3,6 +3,7 @@ package dev.sidekey.coprocessor.adapter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Mutation;
@@ -51,6 +52,14 @@ public final class SharedSync implements RpcCallback {
       sync.wals.add(wal);
     }
     put.setDurability(Durability.ASYNC_WAL);
+  }
+
+  /** Beside a put, a Get would never have its scanner closed, or the put its WAL synced. */
+  public static void refuseGet() throws DoNotRetryIOException {
+    if (RpcServer.getCurrentCall().filter(call -> call.getPriority() == PRIORITY).isPresent()) {
+      throw new DoNotRetryIOException(
+          "On a Sidekey index table the priority " + PRIORITY + " is for puts; use any other");
+    }
   }
 
   @Override
