@@ -50,6 +50,9 @@ final class Demands {
 
   /** Usable demands that each row of the scan's result meets all of, equalities first. */
   static List<Demand> of(Scan scan, TableDescriptor table, Predicate<Demand> usable) {
+    if (!Filters.isModest(scan.getFilter())) {
+      return emptyList();
+    }
     List<Filter> conjuncts = Filters.conjuncts(scan.getFilter());
     if (scan.isRaw() || !Filters.judgeRowsAlone(conjuncts) || Filters.maySkipVerdict(scan)) {
       return emptyList();

@@ -2,6 +2,7 @@ package dev.sidekey.coprocessor.scan;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.client.Scan;
@@ -51,7 +52,29 @@ final class Filters {
   private static final List<Class<?>> PICK_VERSIONS =
       Arrays.asList(ColumnValueFilter.class, ValueFilter.class, TimestampsFilter.class);
 
+  private static final int MAX_PARTS = 20_000;
+  private static final int MAX_DEPTH = 16;
+
   private Filters() {}
+
+  /** Each level of lists sorts the values below it again, so only such a filter is looked into. */
+  static boolean isModest(Filter filter) {
+    List<Filter> level =
+        Collections.singletonList(
+            filter instanceof SeekFilter ? ((SeekFilter) filter).clients : filter);
+    int parts = 0;
+    for (int depth = 0; depth < MAX_DEPTH && !level.isEmpty(); depth++) {
+      parts += level.size();
+      List<Filter> below = new ArrayList<>();
+      for (Filter part : level) {
+        if (part instanceof FilterList) {
+          below.addAll(((FilterList) part).getFilters());
+        }
+      }
+      level = below;
+    }
+    return level.isEmpty() && parts <= MAX_PARTS;
+  }
 
   /** The filters that must all pass, in the order in which they are asked. */
   static List<Filter> conjuncts(Filter filter) {
