@@ -27,9 +27,13 @@ final class IndexReader {
       Pattern.compile("(.*\\S)\\s+(asc|desc)", Pattern.CASE_INSENSITIVE);
   private static final int MAX_WHERE_LENGTH = 65_536;
 
+  /** An alias repeats a condition for a few bytes, and every server holds each one parsed. */
+  private static final int MAX_ALL_WHERES_LENGTH = 4 * MAX_WHERE_LENGTH;
+
   private final Map<String, Field> fields;
   private final Set<String> declared;
   private final Problems problems;
+  private int wheresLength;
 
   /** A name that is declared but not in {@code fields} has had its problem reported. */
   IndexReader(Map<String, Field> fields, Set<String> declared, Problems problems) {
@@ -155,6 +159,13 @@ final class IndexReader {
     String text = node.getValue();
     if (text.length() > MAX_WHERE_LENGTH) {
       problems.add(node, "\"where\" is over " + MAX_WHERE_LENGTH + " characters; shorten it");
+      return null;
+    }
+    wheresLength += text.length();
+    if (wheresLength > MAX_ALL_WHERES_LENGTH) {
+      problems.add(
+          node,
+          "all \"where\" together are over " + MAX_ALL_WHERES_LENGTH + " characters; shorten them");
       return null;
     }
     try {

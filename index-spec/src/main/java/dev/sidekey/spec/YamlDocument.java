@@ -81,6 +81,9 @@ final class YamlDocument {
         return "not valid YAML, and line " + (i + 1) + " has a no-break space; use plain spaces";
       }
     }
+    if (line.startsWith("```")) {
+      return "this is a Markdown fence; keep only the lines between the fences";
+    }
     if (problem.contains("another document")) {
       return "a second YAML document starts here; keep one spec in a file";
     }

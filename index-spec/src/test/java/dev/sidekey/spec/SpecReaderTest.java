@@ -229,6 +229,12 @@ class SpecReaderTest {
   }
 
   @Test
+  void namesAPastedMarkdownFence() {
+    assertThatThrownBy(() -> read("```yaml\n" + manual + "```\n"))
+        .hasMessageContaining("1:1: this is a Markdown fence");
+  }
+
+  @Test
   void refusesOnlyPastItsLimits() throws SpecException {
     assertThat(read(sized(1000, 64, 16)).indexes()).hasSize(64);
     String laughs =
