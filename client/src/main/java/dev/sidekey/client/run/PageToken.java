@@ -15,8 +15,10 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.zip.CRC32;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class PageToken {
   private static final int VERSION = 1;
   private static final int MAX_LENGTH = 16 << 20;
+
+  /** A query that finds a tenth as many rows to recheck in an index scans the table instead. */
+  private static final int MAX_RANGES = 100_000;
 
   final long query;
   final long sequence;
@@ -89,16 +94,21 @@ public final class PageToken {
       for (int i = 0; i < rank.length; i++) {
         rank[i] = in.get() == 0 && i < rank.length - 1 ? null : readBytes(in);
       }
-      Strays strays = new Strays();
+      Map<byte[], KeyRanges> groups = new TreeMap<>(Bytes.BYTES_COMPARATOR);
+      int parts = 0;
       while (in.hasRemaining()) {
         byte[] since = readBytes(in);
         List<ByteRange> ranges = new ArrayList<>();
-        for (int count = in.getInt(); count > 0; count--) {
+        int count = in.getInt();
+        if (count <= 0 || count > MAX_RANGES - parts) {
+          throw garbage();
+        }
+        for (parts += count; count > 0; count--) {
           ranges.add(new ByteRange(readBytes(in), readBytes(in)));
         }
-        strays.add(KeyRanges.of(ranges), since);
+        groups.put(since, KeyRanges.of(ranges));
       }
-      return new PageToken(query, sequence, rank.length == 0 ? null : rank, strays);
+      return new PageToken(query, sequence, rank.length == 0 ? null : rank, Strays.of(groups));
     } catch (BufferUnderflowException e) {
       throw garbage();
     }
@@ -120,12 +130,25 @@ public final class PageToken {
         if (rank != null && rank.length != (plan.order == null ? 2 : plan.order.length())) {
           throw garbage();
         }
+        requireRows(table, plan);
         return plan;
       }
     }
     throw new QueryException(
         "The indexes have changed since the page token was made, so rows would come in another"
             + " order; start again. A query with an order can be paged across such changes");
+  }
+
+  /** HBase finds a row's region by a name made of the table's, the row and 16 more bytes. */
+  private void requireRows(TableName table, Plan plan) {
+    int longest = HConstants.MAX_ROW_LENGTH - table.getName().length - 16;
+    if ((rank != null
+            && (plan.order != null || plan.path.isByRow() || Strays.isScanned(rank))
+            && rank[rank.length - 1].length >= longest)
+        || strays.all().list().stream()
+            .anyMatch(rows -> Math.max(rows.start().length, rows.end().length) > longest)) {
+      throw new QueryException("The page token names a longer row than HBase can look up");
+    }
   }
 
   private static ByteBuffer unwrap(String text) {

@@ -3,7 +3,10 @@ package dev.sidekey.client.run;
 import dev.sidekey.client.plan.Path;
 import dev.sidekey.client.stream.KeyRanges;
 import dev.sidekey.field.RowValues;
+import dev.sidekey.format.ByteRange;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -23,6 +26,16 @@ final class Strays {
   final Map<byte[], KeyRanges> groups = new TreeMap<>(Bytes.BYTES_COMPARATOR);
 
   private KeyRanges all = KeyRanges.NONE;
+
+  /** In one sort, where adding them in turn would take quadratic time. They must be disjoint. */
+  static Strays of(Map<byte[], KeyRanges> groups) {
+    Strays strays = new Strays();
+    strays.groups.putAll(groups);
+    List<ByteRange> ranges = new ArrayList<>();
+    groups.values().forEach(group -> ranges.addAll(group.list()));
+    strays.all = KeyRanges.of(ranges);
+    return strays;
+  }
 
   static byte[][] indexed(byte[] position) {
     return new byte[][] {INDEXED, position};
