@@ -22,6 +22,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.TableNotDisabledException;
+import org.apache.hadoop.hbase.TableNotEnabledException;
+import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -343,14 +346,29 @@ public final class Tables {
 
   /** Deletes the table, if it exists, and its index tables. */
   public void drop(TableName table) throws IOException {
-    if (admin.tableExists(table)) {
-      if (admin.isTableEnabled(table)) {
-        admin.disableTable(table);
-      }
-      admin.deleteTable(table);
-    }
+    delete(table);
     for (TableName index : indexTables(table)) {
-      drop(index);
+      delete(index);
     }
+  }
+
+  /** A steward may be deleting it too, and the master goes on with that after the steward ends. */
+  private void delete(TableName table) {
+    Await.await(table + " to be deleted")
+        .ignoreExceptionsMatching(
+            e ->
+                e instanceof TableNotFoundException
+                    || e instanceof TableNotEnabledException
+                    || e instanceof TableNotDisabledException)
+        .until(
+            () -> {
+              if (admin.tableExists(table)) {
+                if (admin.isTableEnabled(table)) {
+                  admin.disableTable(table);
+                }
+                admin.deleteTable(table);
+              }
+              return true;
+            });
   }
 }

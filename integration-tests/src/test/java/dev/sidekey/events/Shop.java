@@ -46,6 +46,9 @@ final class Shop implements AutoCloseable {
   static final List<String> INDEXES = List.of("keys", "covering", "local", "deferred");
   static final int ROWS = 60;
 
+  /** Refusals come so quickly that asking without a pause takes a whole core from the healing. */
+  private static final long PACE_MILLIS = 20;
+
   private static final String SPEC =
       """
       table: %s
@@ -224,11 +227,16 @@ final class Shop implements AutoCloseable {
               .containsAnyOf(index, name + " has no spec in force: Sidekey is still starting");
         }
       }
+      Thread.sleep(PACE_MILLIS);
     } while (!healed.isDone());
     healed.get();
     Await.await("a lease on the new instances")
         .ignoreException(IndexNotReadyException.class)
-        .untilAsserted(this::assertRight);
+        .until(
+            () -> {
+              assertRight(); // A refusal is waited out, but not a wrong answer.
+              return true;
+            });
   }
 
   private static String describe(Result row) {

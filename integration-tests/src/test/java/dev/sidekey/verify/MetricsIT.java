@@ -40,8 +40,9 @@ class MetricsIT {
   void aThrottledBuildAndItsWritesShowInJmx(EmbeddedCluster cluster, Tables tables)
       throws Exception {
     try (Shop shop = new Shop(cluster, tables, ROWS)) {
+      long beforeInstall = System.nanoTime();
       installThrottled(cluster, tables, shop, shop.spec("plain", "deferred"));
-      long notBefore = awaitFirstRows(shop);
+      long notBefore = awaitFirstRows(shop, beforeInstall);
       assertThat(shop.gauge("plain", "regionsBuilding")).hasValue(1L);
 
       // Some of these rows are built already, and most are not.
@@ -67,21 +68,10 @@ class MetricsIT {
       RowLock lock = shop.block("deferred", shop.key("deferred", "c0", 0));
       try {
         shop.table.put(List.of(put(0, "city", "x"), put(2, "city", "x")));
+        // An export can fall between the write and the delivery of its removals.
         Await.await("a backlog in JMX")
-            .atMost(Duration.ofMinutes(1))
-            .until(
-                () ->
-                    jmx(shop, "deferred.outboxAgeMillis") > 0
-                        && jmx(shop, "plain.entriesAdded") == 2);
-        // Each row has an entry to add, to confirm and to remove.
-        assertThat(jmx(shop, "deferred.outboxDepth")).isEqualTo(6);
-        assertThat(jmx(shop, "plain.writeBatches")).isEqualTo(2);
-        assertThat(jmx(shop, "plain.writeMicros")).isPositive();
-        assertThat(jmx(shop, "plain.entriesRemoved")).isEqualTo(102);
-        assertThat(jmx(shop, "deferred.rowsBuilt")).isBetween(1_900L, (long) ROWS);
-        for (String metric : List.of("retries", "surplusEntriesMet", "regionsBuilding")) {
-          assertThat(jmx(shop, "plain." + metric)).as(metric).isZero();
-        }
+            .pollInterval(Duration.ofMillis(500))
+            .untilAsserted(() -> assertBacklogInJmx(shop));
       } finally {
         lock.release();
       }
@@ -109,6 +99,20 @@ class MetricsIT {
     }
   }
 
+  private static void assertBacklogInJmx(Shop shop) throws JMException {
+    assertThat(jmx(shop, "deferred.outboxAgeMillis")).isPositive();
+    assertThat(jmx(shop, "plain.entriesAdded")).isEqualTo(2);
+    // Each row has an entry to add, to confirm and to remove.
+    assertThat(jmx(shop, "deferred.outboxDepth")).isEqualTo(6);
+    assertThat(jmx(shop, "plain.writeBatches")).isEqualTo(2);
+    assertThat(jmx(shop, "plain.writeMicros")).isPositive();
+    assertThat(jmx(shop, "plain.entriesRemoved")).isEqualTo(102);
+    assertThat(jmx(shop, "deferred.rowsBuilt")).isBetween(1_900L, (long) ROWS);
+    for (String metric : List.of("retries", "surplusEntriesMet", "regionsBuilding")) {
+      assertThat(jmx(shop, "plain." + metric)).as(metric).isZero();
+    }
+  }
+
   private static void installThrottled(Cluster cluster, Tables tables, Shop shop, String spec)
       throws IOException {
     tables
@@ -125,8 +129,8 @@ class MetricsIT {
   }
 
   /** Returns the last time at which no row was built yet. */
-  private static long awaitFirstRows(Shop shop) {
-    AtomicLong none = new AtomicLong(System.nanoTime());
+  private static long awaitFirstRows(Shop shop, long beforeInstall) {
+    AtomicLong none = new AtomicLong(beforeInstall);
     Await.until(
         "the build to start",
         () -> {

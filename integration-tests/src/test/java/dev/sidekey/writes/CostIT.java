@@ -161,7 +161,7 @@ final class CostIT {
     data.flush(true);
     data.compact(true);
     List<Work> tries = new ArrayList<>();
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < Math.min(tags / 2, 25); i++) {
       long indexWrites = index.getWriteRequestsCount();
       long bytes = data.getMemStoreDataSize();
       long blocks = HFile.DATABLOCK_READ_COUNT.sum();
@@ -173,7 +173,7 @@ final class CostIT {
       tables.awaitDrained(indexes.name);
       tries.add(new Work(blocks, bytes, index.getWriteRequestsCount() - indexWrites));
     }
-    // The count of blocks is the whole JVM's, so background work can only add to it.
+    // The count of blocks is the whole JVM's, so other tests can only add to it.
     return Collections.min(tries, Comparator.comparing(Work::blocksRead));
   }
 }

@@ -18,9 +18,11 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Table;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A deferred index whose table is offline for {@code -Dbacklog.rows} rows. */
 @OnEmbeddedCluster
+@Isolated("it measures the heap of the whole JVM")
 final class DeferredBacklogIT {
   private static final int ROUNDS = 10;
   private static final int BATCH = 1_000;
