@@ -205,7 +205,7 @@
         <configuration>
           <!-- Tests are too short to repay the optimising compiler. -->
           <!-- HBase's client miscounts the rows of some batched scans of any table, and asserts on it. -->
-          <argLine>@jvm.options -da:org.apache.hadoop.hbase.client.ClientScanner -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</argLine>
+          <argLine>@jvm.options -da:org.apache.hadoop.hbase.client.ClientScanner -Xms2g -Xmx3g -XX:MetaspaceSize=256m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <trimStackTrace>false</trimStackTrace>

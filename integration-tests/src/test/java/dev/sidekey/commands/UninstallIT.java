@@ -11,6 +11,7 @@ import dev.sidekey.harness.Await;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
+import dev.sidekey.harness.Turn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** On a cluster of its own, where nothing else uses Sidekey and files are private by default. */
 @OnEmbeddedCluster(settings = "fs.permissions.umask-mode=077")
 @Isolated("it restarts the cluster, kills a server and removes the ledger")
+@Order(Turn.LAST)
 class UninstallIT {
   private static final org.apache.hadoop.fs.Path UPLOADS =
       new org.apache.hadoop.fs.Path("/sidekey");

@@ -27,9 +27,12 @@ import org.apache.hadoop.hbase.regionserver.HStore;
 import org.apache.hadoop.hbase.regionserver.StoreFile;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** HBase's optional table features: each works with indexes, or is refused with the reason. */
 @OnEmbeddedCluster
+@Execution(ExecutionMode.CONCURRENT)
 class TableFeaturesIT {
 
   @Test
@@ -148,7 +151,9 @@ class TableFeaturesIT {
       shop.alterFamily(D, family -> family.setNewVersionBehavior(true));
       shop.fill(2);
       assertThatThrownBy(() -> shop.query("covering")).isInstanceOf(IndexNotReadyException.class);
-      assertThat(tables.status(name).specError()).contains("NEW_VERSION_BEHAVIOR");
+      Await.await("the steward to give the reason")
+          .untilAsserted(
+              () -> assertThat(tables.status(name).specError()).contains("NEW_VERSION_BEHAVIOR"));
     }
   }
 }

@@ -11,6 +11,7 @@ import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
+import dev.sidekey.harness.Turn;
 import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
@@ -24,6 +25,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.regionserver.StoreFile;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -33,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What an operator can do to a table that no write hook sees. The indexes heal by themselves. */
 @OnEmbeddedCluster
 @Execution(ExecutionMode.CONCURRENT)
+@Order(Turn.FIRST)
 class UnseenChangesIT {
 
   @ParameterizedTest
@@ -132,17 +135,25 @@ class UnseenChangesIT {
 
   @Test
   void entriesBuiltOverOldCellsEndWithThem(Cluster cluster, Tables tables) throws Exception {
-    TableName name = Shop.create(tables, Tables.uniqueName("aging"));
     Duration ttl = Duration.ofDays(30);
-    try (Shop shop = new Shop(cluster, tables, name)) {
-      shop.alterFamily(D, family -> family.setTimeToLive((int) ttl.toSeconds()));
-      shop.fill(1, System.currentTimeMillis() - ttl.minusSeconds(40).toMillis());
-      tables.install(name, Shop.spec(name));
-      tables.awaitReady(name);
-      assertThat(shop.query("covering")).hasSize(Shop.ROWS);
-      Await.until("the cells to expire", () -> shop.scan().isEmpty());
-      shop.assertRight();
+    for (int secondsLeft : List.of(20, 100)) {
+      TableName name = Shop.create(tables, Tables.uniqueName("aging"));
+      try (Shop shop = new Shop(cluster, tables, name)) {
+        shop.alterFamily(D, family -> family.setTimeToLive((int) ttl.toSeconds()));
+        shop.fill(1, System.currentTimeMillis() - ttl.minusSeconds(secondsLeft).toMillis());
+        tables.install(name, Shop.spec(name));
+        tables.awaitReady(name);
+        List<String> built = shop.query("covering");
+        // On a busy machine the cells may not outlast the build, which then shows nothing.
+        if (shop.scan().size() == Shop.ROWS) {
+          assertThat(built).hasSize(Shop.ROWS);
+          Await.until("the cells to expire", () -> shop.scan().isEmpty());
+          shop.assertRight();
+          return;
+        }
+      }
     }
+    throw new AssertionError("The cells always expired before the index was built");
   }
 
   @Test

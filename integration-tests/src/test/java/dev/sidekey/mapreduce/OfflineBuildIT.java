@@ -23,6 +23,7 @@ import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Output;
 import dev.sidekey.harness.SideBySide;
 import dev.sidekey.harness.Tables;
+import dev.sidekey.harness.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -42,10 +43,12 @@ import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 @OnEmbeddedCluster
+@Order(Turn.FIRST)
 class OfflineBuildIT {
   private static final String BY_CITY = "by_city: {key: [city], include: [price], buckets: 2}";
 

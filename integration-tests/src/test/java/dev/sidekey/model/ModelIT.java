@@ -8,6 +8,7 @@ import dev.sidekey.client.admin.TableStatus;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
+import dev.sidekey.harness.Turn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,9 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionConfiguration;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,6 +37,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * not the step at which a cell expires.
  */
 @OnEmbeddedCluster
+@Order(Turn.FIRST)
+@Execution(ExecutionMode.CONCURRENT)
 final class ModelIT {
   private static final int STEPS = Integer.getInteger("model.steps", 60);
   private static final long SEED = Long.getLong("model.seed", 1);
