@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hbase.HBaseConfiguration;
@@ -46,6 +48,7 @@ public final class ProcessCluster extends BaseCluster {
   private final int nameNodePort;
   private final int masterPort;
   private final List<Integer> regionServerPorts = new ArrayList<>();
+  private final List<Duration> skews = new ArrayList<>();
   private final Daemon zooKeeper;
   private final Daemon nameNode;
   private final Daemon dataNode;
@@ -59,6 +62,7 @@ public final class ProcessCluster extends BaseCluster {
   public static final class Builder {
     private final Map<String, String> settings = new HashMap<>();
     private final Map<Integer, Map<String, String>> serverSettings = new HashMap<>();
+    private final Map<Integer, Duration> skews = new HashMap<>();
     private String name = "cluster";
     private int regionServers = 2;
     private UnaryOperator<Jvm> masterJvm = jvm -> jvm;
@@ -86,6 +90,12 @@ public final class ProcessCluster extends BaseCluster {
     /** A setting for one region server. */
     public Builder set(int server, String key, String value) {
       serverSettings.computeIfAbsent(server, unused -> new HashMap<>()).put(key, value);
+      return this;
+    }
+
+    /** Sets one region server's clock ahead, or back. */
+    public Builder skew(int server, Duration skew) {
+      skews.put(server, skew);
       return this;
     }
 
@@ -152,13 +162,24 @@ public final class ProcessCluster extends BaseCluster {
       List<String> arguments = new ArrayList<>();
       own.forEach((key, value) -> arguments.add("-D" + key + "=" + value));
       arguments.add("start");
+      Duration skew = plan.skews.getOrDefault(server, Duration.ZERO);
+      skews.add(skew);
+      UnaryOperator<Jvm> clock = skew.isZero() ? jvm -> jvm : skewed(skew);
       regionServers.add(
           daemon(
               name,
-              jvm -> plan.regionServerJvm.apply(server, jvm),
-              HRegionServer.class,
+              jvm -> plan.regionServerJvm.apply(server, clock.apply(jvm)),
+              skew.isZero() ? HRegionServer.class : SkewedRegionServer.class,
               arguments));
     }
+  }
+
+  private UnaryOperator<Jvm> skewed(Duration skew) throws IOException {
+    String file = SkewedRegionServer.class.getName().replace('.', '/') + ".class";
+    Path classes = scratch.directory("clock");
+    FileUtils.copyURLToFile(IOUtils.resourceToURL("/" + file), classes.resolve(file).toFile());
+    String option = "-D" + SkewedRegionServer.MILLIS + "=" + skew.toMillis();
+    return jvm -> jvm.withClasspath(List.of(classes)).withOptions(option);
   }
 
   private Map<String, String> settings(int servers) throws IOException {
@@ -219,6 +240,10 @@ public final class ProcessCluster extends BaseCluster {
     try (var hdfs = (DistributedFileSystem) FileSystem.newInstance(configuration)) {
       await("HDFS", () -> hdfs.getStatus().getCapacity() > 0 && !hdfs.isInSafeMode());
     }
+    startHBase();
+  }
+
+  private void startHBase() throws IOException {
     master.start();
     for (Daemon server : regionServers) {
       server.start();
@@ -342,23 +367,42 @@ public final class ProcessCluster extends BaseCluster {
     }
   }
 
-  /** Starts a region server that is down, and returns when the master knows it. */
-  public void start(int server) throws IOException {
+  /** Starts region servers that are down, and returns when the master knows them. */
+  public void start(int... servers) throws IOException {
     long now = System.currentTimeMillis();
-    regionServers.get(server).start();
-    awaitRegistered(server, now);
+    for (int server : servers) {
+      regionServers.get(server).start();
+    }
+    for (int server : servers) {
+      awaitRegistered(server, now + skews.get(server).toMillis());
+    }
   }
 
   /** Sends the master SIGKILL, and returns when a new one is initialised. */
   public void restartMaster() throws IOException {
+    killMaster();
+    master.start();
+    awaitHBase();
+  }
+
+  /** Sends the master and every region server SIGKILL, and starts them again. */
+  public void crashAndRestart() throws IOException {
+    regionServers.forEach(Daemon::kill);
+    killMaster();
+    for (int server = 0; server < regionServers.size(); server++) {
+      expire(server);
+    }
+    startHBase();
+    awaitHBase();
+  }
+
+  private void killMaster() throws IOException {
     master.kill();
     try (ZKWatcher watcher = new ZKWatcher(configuration, "harness", null)) {
       ZKUtil.deleteNodeFailSilent(watcher, watcher.getZNodePaths().masterAddressZNode);
     } catch (KeeperException e) {
       throw new IOException(e);
     }
-    master.start();
-    awaitHBase();
   }
 
   /** Shuts HBase down cleanly, then starts every process again, HDFS and ZooKeeper too. */
@@ -372,6 +416,18 @@ public final class ProcessCluster extends BaseCluster {
     stopServers();
     startServers();
     awaitHBase();
+  }
+
+  /** Adds every server's threads to its log, and copies HBase's files to beside the logs. */
+  public void keepEvidence() throws IOException {
+    for (Daemon server : daemons().filter(Daemon::isAlive).toList()) {
+      server.signal("QUIT");
+    }
+    var copy = new org.apache.hadoop.fs.Path(logs.resolve("hbase").toUri());
+    for (String directory : List.of("/hbase/data", "/hbase/WALs", "/hbase/oldWALs")) {
+      var from = new org.apache.hadoop.fs.Path(directory);
+      fileSystem().copyToLocalFile(false, from, copy.suffix("/" + from.getName()), true);
+    }
   }
 
   private Stream<Daemon> daemons() {
