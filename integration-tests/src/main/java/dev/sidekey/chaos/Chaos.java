@@ -1,6 +1,11 @@
 package dev.sidekey.chaos;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -34,7 +39,7 @@ public final class Chaos implements Callable<Integer> {
   private boolean help;
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Chaos()).execute(arguments));
+    System.exit(new CommandLine(new Chaos()).setErr(new PrintWriter(System.err, true, UTF_8)).execute(arguments));
   }
 
   @Override
@@ -43,6 +48,8 @@ public final class Chaos implements Callable<Integer> {
       System.err.println("--minutes must be at least 1");
       return CommandLine.ExitCode.USAGE;
     }
+    // HBase's client prints a stack trace for every scan of a disabled table.
+    System.setErr(new PrintStream(OutputStream.nullOutputStream()));
     System.out.println("Starting the cluster");
     ChaosRun.Outcome outcome = ChaosRun.run(Duration.ofMinutes(minutes), seed, System.out);
     System.out.println("The history and the servers' logs are in " + outcome.logs());

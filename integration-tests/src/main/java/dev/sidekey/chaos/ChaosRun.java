@@ -187,7 +187,10 @@ final class ChaosRun {
           Duration.ofMillis(30),
           () -> reader.step(operations.pickRow(random), Map.of()));
     }
-    Loader loader = new Loader(cluster, impatient(cluster), operations, writer(), random());
+    // A server holds a load back for one lease.
+    Configuration loading = impatient(cluster);
+    loading.setInt("hbase.rpc.timeout", 10_000);
+    Loader loader = new Loader(cluster, loading, operations, writer(), random());
     actors.start("bulk loader", Duration.ofSeconds(30), loader::step);
   }
 

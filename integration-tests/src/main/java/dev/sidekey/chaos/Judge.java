@@ -15,6 +15,7 @@ final class Judge {
   private final Answer answer;
   private final Question question;
   private final List<String> violations = new ArrayList<>();
+  private final List<Integer> suspects = new ArrayList<>();
   private int demanded;
 
   Judge(History history, Answer answer) {
@@ -30,6 +31,11 @@ final class Judge {
 
   List<String> violations() {
     return violations;
+  }
+
+  /** The rows that the violations name. */
+  List<Integer> suspects() {
+    return suspects;
   }
 
   /** How many rows the answer had to hold. A run in which that is never any proves little. */
@@ -124,5 +130,6 @@ final class Judge {
         .distinct()
         .forEach(write -> text.append("\n    ").append(write));
     violations.add(text.toString());
+    suspects.add(row);
   }
 }

@@ -69,6 +69,7 @@ final class Reader {
               for (Row next = rows.next(); next != null; next = rows.next()) {
                 found.accept(next.key(), next.result());
               }
+              journal.note(rows.explanation().toString().replace('\n', ' '));
               token = paged ? rows.pageToken() : null;
             }
           } while (token != null);
@@ -120,6 +121,17 @@ final class Reader {
     };
   }
 
+  /** Tells a wrong index from a lost write, before later writes blur the difference. */
+  private void noteCells(int row) {
+    byte[] key = Keys.of(row);
+    Scan raw = new Scan().withStartRow(key).withStopRow(key, true).setRaw(true).readAllVersions();
+    try (ResultScanner rows = table.getScanner(raw)) {
+      journal.say("Row " + row + " now holds " + rows.next());
+    } catch (IOException e) {
+      journal.say("Row " + row + " cannot be read just now: " + e);
+    }
+  }
+
   private boolean judge(String kind, Question question, Source source) {
     List<Found> rows = new ArrayList<>();
     long begun = history.beginQuery();
@@ -137,6 +149,7 @@ final class Reader {
 
     journal.note(kind + " " + answer + " gave " + rows.stream().map(Found::row).toList());
     judge.violations().forEach(violation -> journal.violation(kind + " " + violation));
+    judge.suspects().stream().limit(3).forEach(this::noteCells);
     journal.count(Tally.ROWS, "returned", rows.size());
     journal.count(Tally.ROWS, "required", judge.demanded());
     if (failure == null) {

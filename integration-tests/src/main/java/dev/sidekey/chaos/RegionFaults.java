@@ -97,7 +97,7 @@ final class RegionFaults {
       case FLUSH -> admin.flushRegion(region.getRegionName());
       case COMPACT -> admin.majorCompactRegion(region.getRegionName());
       case INDEX_OFFLINE -> takeOffline(table);
-      case REBUILD -> indexes.rebuild(table, pick(known).name());
+      case REBUILD -> rebuild(pick(known).name());
       case REOPEN ->
           admin.modifyTableAsync(admin.getDescriptor(table)).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
       case SPLIT_OR_MERGE -> {
@@ -106,6 +106,11 @@ final class RegionFaults {
       }
     }
     return fault.toString();
+  }
+
+  private void rebuild(String index) throws IOException {
+    journal.note("rebuilding " + index);
+    indexes.rebuild(ChaosRun.TABLE, index);
   }
 
   private String reshape(List<RegionInfo> regions, int at, boolean merge)

@@ -418,16 +418,19 @@ public final class ProcessCluster extends BaseCluster {
     awaitHBase();
   }
 
-  /** Adds every server's threads to its log, and copies HBase's files to beside the logs. */
+  /** Adds every server's threads to its log, kills HBase, and copies its files to the logs. */
   public void keepEvidence() throws IOException {
     for (Daemon server : daemons().filter(Daemon::isAlive).toList()) {
+      long before = Files.size(server.log());
+      server.signal("CONT");
       server.signal("QUIT");
+      Await.until("a thread dump", () -> Files.size(server.log()) > before || !server.isAlive());
     }
+    // Otherwise files would be archived while they are copied.
+    master.kill();
+    regionServers.forEach(Daemon::kill);
     var copy = new org.apache.hadoop.fs.Path(logs.resolve("hbase").toUri());
-    for (String directory : List.of("/hbase/data", "/hbase/WALs", "/hbase/oldWALs")) {
-      var from = new org.apache.hadoop.fs.Path(directory);
-      fileSystem().copyToLocalFile(false, from, copy.suffix("/" + from.getName()), true);
-    }
+    fileSystem().copyToLocalFile(false, new org.apache.hadoop.fs.Path("/hbase"), copy, true);
   }
 
   private Stream<Daemon> daemons() {

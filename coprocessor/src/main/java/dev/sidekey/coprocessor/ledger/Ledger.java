@@ -129,9 +129,12 @@ public final class Ledger {
         next == null ? null : next.toByteArray());
   }
 
-  /** Deletes a wish, unless it has been changed. */
+  /**
+   * Empties a wish, unless it has been changed. A delete would go by the clock of the ledger's
+   * server, and could miss this wish or hide the next one once the ledger has moved.
+   */
   public void forgetWish(String index, Wish expected) throws IOException {
-    replace(LedgerLayout.qualifier(LedgerLayout.WISH, index), expected.toByteArray(), null);
+    replace(LedgerLayout.qualifier(LedgerLayout.WISH, index), expected.toByteArray(), new byte[0]);
   }
 
   private boolean replace(byte[] qualifier, byte @Nullable [] expected, byte @Nullable [] next)
