@@ -64,6 +64,11 @@ public final class Ledger {
       LedgerView known = earlier == null ? LedgerView.NO_LEDGER : earlier;
       return new LedgerView(get(new Get(row)), known.definitions());
     } catch (TableNotFoundException e) {
+      // HBase's client also says so when its search of hbase:meta overlooks a region on the move.
+      // Believing that would let writes pass unindexed.
+      if (Futures.await(cluster.admin().tableExists(LedgerLayout.TABLE), DEADLINE_MILLIS)) {
+        throw new IOException("the region of " + LedgerLayout.TABLE + " was not found", e);
+      }
       return LedgerView.NO_LEDGER;
     }
   }
