@@ -3,9 +3,9 @@ package dev.sidekey.chaos;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -39,7 +39,10 @@ public final class Chaos implements Callable<Integer> {
   private boolean help;
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Chaos()).setErr(new PrintWriter(System.err, true, UTF_8)).execute(arguments));
+    System.exit(
+        new CommandLine(new Chaos())
+            .setErr(new PrintWriter(System.err, true, UTF_8))
+            .execute(arguments));
   }
 
   @Override

@@ -35,8 +35,8 @@ import org.apache.hadoop.hbase.client.RowMutations;
  */
 final class Operations {
   /**
-   * How far timestamps run ahead of the fastest server. A tombstone is kept until its time has come,
-   * which is long after the last retry of any write that it covers.
+   * How far timestamps run ahead of the fastest server. A tombstone is kept until its time has
+   * come, which is long after the last retry of any write that it covers.
    */
   private static final Duration LEAD = Duration.ofMinutes(5);
 

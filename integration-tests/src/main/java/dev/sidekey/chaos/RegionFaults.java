@@ -99,7 +99,9 @@ final class RegionFaults {
       case INDEX_OFFLINE -> takeOffline(table);
       case REBUILD -> rebuild(pick(known).name());
       case REOPEN ->
-          admin.modifyTableAsync(admin.getDescriptor(table)).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+          admin
+              .modifyTableAsync(admin.getDescriptor(table))
+              .get(PATIENCE_SECONDS, TimeUnit.SECONDS);
       case SPLIT_OR_MERGE -> {
         int most = onData ? MAX_DATA_REGIONS : MAX_INDEX_REGIONS;
         return reshape(regions, at, 1 + random.nextInt(most) <= regions.size());

@@ -33,8 +33,8 @@ final class RowHistory {
   }
 
   /**
-   * The writes whose value a column may have held at some moment between two times. The first is the
-   * highest that was acknowledged before then.
+   * The writes whose value a column may have held at some moment between two times. The first is
+   * the highest that was acknowledged before then.
    */
   synchronized List<Write> possible(Column column, long from, long to) {
     List<Write> all = writes.getOrDefault(column, List.of());
