@@ -11,7 +11,6 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
-import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Delete;
@@ -106,12 +105,6 @@ final class LedgerRow {
     try (Table ledger = connection.getTable(LedgerLayout.TABLE)) {
       return ledger.get(get);
     } catch (TableNotFoundException e) {
-      // HBase's client also says so when it overlooks a region on the move.
-      try (Admin admin = connection.getAdmin()) {
-        if (admin.tableExists(LedgerLayout.TABLE)) {
-          throw new IOException(LedgerLayout.TABLE + " is in transition; try again", e);
-        }
-      }
       return new Result();
     }
   }

@@ -64,10 +64,9 @@ public final class Ledger {
       LedgerView known = earlier == null ? LedgerView.NO_LEDGER : earlier;
       return new LedgerView(get(new Get(row)), known.definitions());
     } catch (TableNotFoundException e) {
-      // HBase's client also says so when its search of hbase:meta overlooks a region on the move.
-      // Believing that would let writes pass unindexed.
-      if (Futures.await(cluster.admin().tableExists(LedgerLayout.TABLE), DEADLINE_MILLIS)) {
-        throw new IOException("the region of " + LedgerLayout.TABLE + " was not found", e);
+      // If this were believed of a ledger that is only on the move, writes would pass unindexed.
+      if (cluster.exists(LedgerLayout.TABLE)) {
+        throw new IOException(LedgerLayout.TABLE + " is not online", e);
       }
       return LedgerView.NO_LEDGER;
     }

@@ -143,7 +143,7 @@ final class Tables {
   }
 
   void delete(TableName name) throws IOException {
-    if (await(cluster.admin().tableExists(name))) {
+    if (cluster.exists(name)) {
       unless(TableNotEnabledException.class, cluster.admin().disableTable(name));
       unless(TableNotFoundException.class, cluster.admin().deleteTable(name));
     }

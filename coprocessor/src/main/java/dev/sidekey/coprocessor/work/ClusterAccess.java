@@ -11,6 +11,7 @@ import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Get;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +26,7 @@ public final class ClusterAccess {
 
   private static final Logger LOG = LoggerFactory.getLogger(ClusterAccess.class);
   private static final long CONNECT_MILLIS = 10_000;
+  private static final long META_MILLIS = 3_000;
   private static final long RETRY_PAUSE_MILLIS = 20;
 
   private final Configuration conf;
@@ -48,6 +50,17 @@ public final class ClusterAccess {
         .setScanTimeout(deadlineMillis, TimeUnit.MILLISECONDS)
         .setRetryPause(RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS)
         .build();
+  }
+
+  /**
+   * HBase's asynchronous client overlooks a table whose state is stamped later than this server's
+   * clock, both in {@code tableExists} and when it explains a failed call. This does not.
+   */
+  public boolean exists(TableName name) throws IOException {
+    Get state =
+        new Get(name.getName())
+            .addColumn(HConstants.TABLE_FAMILY, HConstants.TABLE_STATE_QUALIFIER);
+    return Futures.await(table(TableName.META_TABLE_NAME, META_MILLIS).exists(state), META_MILLIS);
   }
 
   public AsyncAdmin admin() throws IOException {
