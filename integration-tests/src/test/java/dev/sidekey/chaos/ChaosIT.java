@@ -15,7 +15,7 @@ class ChaosIT {
 
   @Test
   void twoMinutesOfFaultsBreakNoPromise() throws Exception {
-    ChaosRun.Outcome outcome = ChaosRun.run(Duration.ofMinutes(2), 1, System.out);
+    ChaosRun.Outcome outcome = ChaosRun.run(Duration.ofMinutes(2), 11, System.out);
 
     assertThat(outcome.violations()).as("see %s", outcome.logs()).isEmpty();
     assertThat(outcome.faults()).containsKey("KILL");
