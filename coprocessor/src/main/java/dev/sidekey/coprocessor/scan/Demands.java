@@ -18,11 +18,11 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.filter.BinaryComparator;
 import org.apache.hadoop.hbase.filter.BinaryPrefixComparator;
 import org.apache.hadoop.hbase.filter.ByteArrayComparable;
+import org.apache.hadoop.hbase.filter.ColumnValueFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.apache.hadoop.hbase.io.TimeRange;
-import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.jspecify.annotations.Nullable;
 
 /** Proves what a scan's filter demands of every row that it passes. */
@@ -57,11 +57,9 @@ final class Demands {
     if (scan.isRaw() || !Filters.judgeRowsAlone(conjuncts) || Filters.maySkipVerdict(scan)) {
       return emptyList();
     }
-    // Seeking beside such a filter's lazy seeks has been seen to put a row's cells out of order.
-    for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
-      if (family.getBloomFilterType() == BloomType.ROWCOL) {
-        return emptyList();
-      }
+    // The cure is to cut replies only between rows, which a batch forbids.
+    if (scan.getBatch() > 0 && Filters.mayLoseRowAtCut(scan)) {
+      return emptyList();
     }
     Demands proof = new Demands(scan, table, usable);
     List<Demand> all = new ArrayList<>();
@@ -81,8 +79,11 @@ final class Demands {
     if (filter instanceof FilterList) {
       return ofList((FilterList) filter, verdict, seesAll);
     }
-    // Not ColumnValueFilter: HBase loses rows with it where a reply is cut, and seeks move the
-    // cuts.
+    if (verdict == Verdict.ON_CELLS && filter instanceof ColumnValueFilter) {
+      ColumnValueFilter test = (ColumnValueFilter) filter;
+      Column column = new Column(test.getFamily(), test.getQualifier());
+      return ofValue(column, test.getCompareOperator(), test.getComparator(), true);
+    }
     if (verdict == Verdict.ON_ROW && filter instanceof SingleColumnValueFilter) {
       SingleColumnValueFilter test = (SingleColumnValueFilter) filter;
       byte[] qualifier = test.getQualifier();

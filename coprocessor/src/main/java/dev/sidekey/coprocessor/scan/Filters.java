@@ -1,5 +1,7 @@
 package dev.sidekey.coprocessor.scan;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -106,6 +108,29 @@ final class Filters {
         && holds(filter, SingleColumnValueExcludeFilter.class::equals)
         && !(filter instanceof SingleColumnValueFilter
             && ((SingleColumnValueFilter) filter).getLatestVersionOnly());
+  }
+
+  /**
+   * If a reply's time runs out just as HBase has read the last of a row's families that it loads on
+   * demand, it takes the row for unfinished, and throws away the next one in its place. It also
+   * ends a reply so to switch to streaming, four blocks into a scan. A filter that judges whole
+   * rows is safe, since time then counts only between rows. That leaves ColumnValueFilter.
+   */
+  static boolean mayLoseRowAtCut(Scan scan) {
+    Filter filter = scan.getFilter();
+    if (!scan.doLoadColumnFamiliesOnDemand() || filter.hasFilterRow()) {
+      return false;
+    }
+    try {
+      for (byte[] family : scan.getFamilyMap().keySet()) {
+        if (!filter.isFamilyEssential(family)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static boolean picksVersions(Filter filter) {

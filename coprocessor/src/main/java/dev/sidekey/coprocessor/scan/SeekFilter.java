@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ final class SeekFilter extends CellSieve {
   /** The region's record in the ledger, from before the scanner took its read point. */
   final Tenure coverage;
 
+  /** Keeps replies from being cut inside a row, since seeks move the cuts. */
+  private final boolean wholeRows;
+
   private @Nullable Search search;
   private @Nullable Candidates candidates;
 
@@ -41,8 +45,9 @@ final class SeekFilter extends CellSieve {
   private boolean skipped;
   private @Nullable Cell hint;
 
-  SeekFilter(Filter clients, Tenure coverage) {
-    this.clients = clients;
+  SeekFilter(Scan scan, Tenure coverage) {
+    clients = scan.getFilter();
+    wholeRows = Filters.mayLoseRowAtCut(scan);
     this.coverage = coverage;
     super.setReversed(clients.isReversed());
   }
@@ -106,7 +111,7 @@ final class SeekFilter extends CellSieve {
 
   @Override
   public boolean hasFilterRow() {
-    return clients.hasFilterRow();
+    return wholeRows || clients.hasFilterRow();
   }
 
   @Override

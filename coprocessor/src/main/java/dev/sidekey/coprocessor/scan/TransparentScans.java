@@ -61,7 +61,7 @@ public final class TransparentScans {
   public void prepare(Scan scan) {
     Tenure coverage = live.tenure.recorded();
     if (coverage != null && !lookups(scan).isEmpty()) {
-      scan.setFilter(new SeekFilter(scan.getFilter(), coverage));
+      scan.setFilter(new SeekFilter(scan, coverage));
     }
   }
 
