@@ -231,6 +231,7 @@ public final class IndexObserver extends TenureObserver<IndexedRegion> {
       FlushLifeCycleTracker tracker)
       throws IOException {
     sidekey.fail("preFlushScannerOpen", () -> HiddenFamily.keepCells(store, options));
+    ifRunning("preFlushScannerOpen", region -> region.rewrites().flushStarts());
   }
 
   @Override
@@ -255,6 +256,8 @@ public final class IndexObserver extends TenureObserver<IndexedRegion> {
       CompactionRequest request)
       throws IOException {
     sidekey.fail("preCompactScannerOpen", () -> HiddenFamily.keepCells(store, options));
+    ifRunning(
+        "preCompactScannerOpen", region -> region.rewrites().compactionStarts(request.getFiles()));
   }
 
   @Override

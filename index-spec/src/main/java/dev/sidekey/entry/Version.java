@@ -23,11 +23,10 @@ public final class Version {
             : Long.compare(b.order, a.order);
       };
 
-  /** Equal for versions of one column and timestamp. */
-  public static final Comparator<Version> BY_CELL =
+  /** Equal for versions of one column. */
+  public static final Comparator<Version> BY_COLUMN =
       Comparator.comparing(Version::family, Bytes.BYTES_COMPARATOR)
-          .thenComparing(Version::qualifier, Bytes.BYTES_COMPARATOR)
-          .thenComparingLong(Version::timestamp);
+          .thenComparing(Version::qualifier, Bytes.BYTES_COMPARATOR);
 
   private static final byte ACL_TAG = 1;
   private static final byte LABELS_TAG = 2;
@@ -125,6 +124,11 @@ public final class Version {
 
   public boolean hasTtl() {
     return ttl != Format.NEVER;
+  }
+
+  /** By its own TTL, and by HBase's sum, which may overflow. */
+  public boolean ttlEndedBefore(long time) {
+    return hasTtl() && timestamp + ttl < time;
   }
 
   /** Whether older versions of its column can show, for some reader or at some time. */

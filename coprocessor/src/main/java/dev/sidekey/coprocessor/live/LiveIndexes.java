@@ -24,6 +24,7 @@ public final class LiveIndexes {
   public final Families families;
   public final Anchor anchor;
   public final RegionTenure tenure;
+  public final Rewrites rewrites;
 
   /** Whether the cluster enforces grants or labels. Kept, as each look copies the configuration. */
   public final boolean guarded;
@@ -38,6 +39,7 @@ public final class LiveIndexes {
     rows = new ByteRange(region.getRegionInfo().getStartKey(), region.getRegionInfo().getEndKey());
     families = new Families(region.getTableDescriptor());
     anchor = Anchor.ownOf(region);
+    rewrites = new Rewrites(region);
     guarded = Guard.isOn(region);
   }
 

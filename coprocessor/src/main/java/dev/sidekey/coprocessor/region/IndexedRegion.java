@@ -6,6 +6,7 @@ import dev.sidekey.coprocessor.build.BulkLoads;
 import dev.sidekey.coprocessor.build.Mender;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.live.Rewrites;
 import dev.sidekey.coprocessor.scan.TransparentScans;
 import dev.sidekey.coprocessor.serve.Requests;
 import dev.sidekey.coprocessor.steward.Steward;
@@ -102,6 +103,10 @@ public final class IndexedRegion implements WatchedRegion {
 
   public WritePath writes() {
     return writes;
+  }
+
+  public Rewrites rewrites() {
+    return live.rewrites;
   }
 
   public Requests requests() {

@@ -26,8 +26,7 @@ final class FootprintFilter extends CellSieve {
   private final Families families;
   private final List<Version> write;
 
-  private boolean allVersions;
-  private long oldest;
+  private final boolean allVersions;
   private boolean everyRow;
   private boolean existenceKnown;
   private byte[] family = new byte[0];
@@ -53,16 +52,6 @@ final class FootprintFilter extends CellSieve {
     }
     allVersions = uncovers;
     existenceKnown = !footprint.needsExistence();
-  }
-
-  /**
-   * Passes every version from a timestamp on. A scan's own time range will not do: HBase seeks for
-   * ever if two kinds of cell with an empty qualifier share a timestamp below it.
-   */
-  FootprintFilter allVersionsFrom(long timestamp) {
-    allVersions = true;
-    oldest = timestamp;
-    return this;
   }
 
   /** Also passes each row's first cell, so that no one step of a scan runs over many rows. */
@@ -93,7 +82,7 @@ final class FootprintFilter extends CellSieve {
     }
     byte[] current = qualifier;
     if (current != null && CellUtil.matchingQualifier(cell, current)) {
-      return wanted && cell.getTimestamp() >= oldest ? ReturnCode.INCLUDE : pass(current);
+      return wanted ? ReturnCode.INCLUDE : pass(current);
     }
     current = CellUtil.cloneQualifier(cell);
     qualifier = current;

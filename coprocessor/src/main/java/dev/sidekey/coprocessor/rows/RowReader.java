@@ -2,10 +2,10 @@ package dev.sidekey.coprocessor.rows;
 
 import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.Blocks;
-import dev.sidekey.coprocessor.adapter.ReadPoints;
 import dev.sidekey.coprocessor.adapter.ServerClock;
 import dev.sidekey.coprocessor.live.Families;
 import dev.sidekey.coprocessor.live.LiveIndexes;
+import dev.sidekey.coprocessor.live.Rewrites;
 import dev.sidekey.entry.RowHistory;
 import dev.sidekey.entry.Version;
 import dev.sidekey.format.ByteRange;
@@ -14,13 +14,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.IsolationLevel;
@@ -32,18 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a region's rows raw, tombstones and all, as far as a footprint needs them. */
 public final class RowReader {
-  /** How many of a row's latest writes are looked under for puts that they overwrote. */
-  private static final int MAX_LOOKS_UNDER = 16;
-
   private static final List<Version> NO_WRITE = Collections.emptyList();
 
   private final Region region;
   private final Families families;
+  private final Rewrites rewrites;
   private final boolean guarded;
 
   public RowReader(LiveIndexes live) {
     region = live.region;
     families = live.families;
+    rewrites = live.rewrites;
     guarded = Guard.isOn(region);
   }
 
@@ -52,17 +44,21 @@ public final class RowReader {
       throws IOException {
     // A write that failed late may be in the memstore and not yet readable.
     Scan scan = rowScan(row, footprint, write).setIsolationLevel(IsolationLevel.READ_UNCOMMITTED);
-    List<Version> versions = read(scan);
-    addOverwritten(row, footprint, versions, write);
-    return versions;
+    long horizon = rewrites.horizon();
+    List<Version> scanned = read(scan);
+    return new UnseenVersions(region, Long.MAX_VALUE, rewrites, horizon)
+        .complete(row, scanned, write);
   }
 
   /** The rows of a range, as they are now. */
   public Rows scan(ByteRange range, Footprint footprint) throws IOException {
     Scan scan = rawScan(footprint, NO_WRITE).withStartRow(range.start()).withStopRow(range.end());
     scan.setFilter(new FootprintFilter(footprint, families, NO_WRITE, guarded).showingEveryRow());
-    return new Rows(
-        scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null, footprint);
+    long horizon = rewrites.horizon();
+    RegionScanner scanner =
+        scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null;
+    long readPoint = scanner == null ? 0 : scanner.getMvccReadPoint();
+    return new Rows(scanner, new UnseenVersions(region, readPoint, rewrites, horizon));
   }
 
   public RowHistory history(byte[] row, List<Version> versions) {
@@ -72,15 +68,15 @@ public final class RowReader {
   /** A scan in progress. */
   public final class Rows implements Closeable {
     private final @Nullable RegionScanner scanner;
-    private final Footprint footprint;
+    private final UnseenVersions unseen;
     private final List<Cell> cells = new ArrayList<>();
     private boolean more = true;
     private long bytes;
     private @Nullable RowHistory ahead;
 
-    private Rows(@Nullable RegionScanner scanner, Footprint footprint) {
+    private Rows(@Nullable RegionScanner scanner, UnseenVersions unseen) {
       this.scanner = scanner;
-      this.footprint = footprint;
+      this.unseen = unseen;
     }
 
     /** The next row that has cells in the footprint's families, or null at the end. */
@@ -99,8 +95,7 @@ public final class RowReader {
       byte[] row = CellUtil.cloneRow(cells.get(0));
       List<Version> versions = copy(cells);
       Blocks.release(scanner);
-      addOverwritten(row, footprint, versions, NO_WRITE);
-      return history(row, versions);
+      return history(row, unseen.complete(row, versions, NO_WRITE));
     }
 
     /** A row beyond all that were asked for before, or null if it has no cells in the footprint. */
@@ -126,55 +121,6 @@ public final class RowReader {
       if (scanner != null) {
         scanner.close();
       }
-    }
-  }
-
-  /**
-   * Adds puts that were overwritten at their own timestamp and can show again: when the later put
-   * expires, or when it is dropped as a surplus version and those above it then go. Even a raw scan
-   * reaches them only from before the later put was written.
-   */
-  private void addOverwritten(
-      byte[] row, Footprint footprint, List<Version> versions, List<Version> write)
-      throws IOException {
-    NavigableSet<Version> uncovering = new TreeSet<>(Version.BY_CELL);
-    Stream.concat(versions.stream(), write.stream())
-        .filter(Version::mayUncoverOlder)
-        .forEach(uncovering::add);
-    if (uncovering.isEmpty()) {
-      return;
-    }
-    boolean inAnyColumn = uncovering.stream().anyMatch(Version::isFamilyWide);
-    NavigableMap<Long, List<Version>> byWrite = new TreeMap<>();
-    for (Version version : versions) {
-      Version above = uncovering.ceiling(version);
-      if (inAnyColumn || (above != null && above.sameColumn(version))) {
-        noteWriteOf(version, byWrite);
-      }
-    }
-    for (int looks = 0; looks < MAX_LOOKS_UNDER && !byWrite.isEmpty(); looks++) {
-      long sequenceId = byWrite.lastKey();
-      List<Version> later = byWrite.pollLastEntry().getValue();
-      Set<Version> wanted = new TreeSet<>(Version.BY_CELL);
-      wanted.addAll(later);
-      LongSummaryStatistics times =
-          later.stream().mapToLong(Version::timestamp).summaryStatistics();
-      Scan scan = rowScan(row, footprint, NO_WRITE).setTimeRange(0, times.getMax() + 1);
-      scan.setFilter(
-          new FootprintFilter(footprint, families, write, guarded).allVersionsFrom(times.getMin()));
-      ReadPoints.set(scan, sequenceId - 1);
-      for (Version earlier : read(scan)) {
-        if (earlier.isPut() && earlier.order() < sequenceId && wanted.contains(earlier)) {
-          versions.add(earlier);
-          noteWriteOf(earlier, byWrite);
-        }
-      }
-    }
-  }
-
-  private static void noteWriteOf(Version version, NavigableMap<Long, List<Version>> byWrite) {
-    if (version.isPut() && version.order() > 1) {
-      byWrite.computeIfAbsent(version.order(), id -> new ArrayList<>()).add(version);
     }
   }
 

@@ -138,8 +138,7 @@ final class Batch {
     return operation.getACL() != null || operation.getAttribute(LABELS_ATTRIBUTE) != null;
   }
 
-  private static Collection<List<Cell>> cellsOf(
-      Mutation operation, Map<Mutation, List<Cell>> results) {
+  static Collection<List<Cell>> cellsOf(Mutation operation, Map<Mutation, List<Cell>> results) {
     return operation instanceof Increment || operation instanceof Append
         ? Collections.singleton(results.getOrDefault(operation, Collections.emptyList()))
         : operation.getFamilyCellMap().values();

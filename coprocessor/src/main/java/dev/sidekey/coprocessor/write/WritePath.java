@@ -90,6 +90,9 @@ public final class WritePath {
   public void prepare(MiniBatchOperationInProgress<Mutation> operations) throws IOException {
     InFlight write = current();
     write.begun = live.clock.begin();
+    for (int position = 0; position < operations.size(); position++) {
+      live.rewrites.writing(Batch.cellsOf(operations.getOperation(position), write.results));
+    }
     List<LiveIndex> indexes = live.all();
     if (indexes.isEmpty()) {
       return;
