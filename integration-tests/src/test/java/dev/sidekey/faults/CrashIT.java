@@ -304,14 +304,15 @@ final class CrashIT {
         hold(at, point, it -> Bytes.equals(it.row(), toBytes(at)) && !it.isInHiddenFamily());
     HRegion region = subject.region(at);
     Put[] batch = Stream.of(rows).map(row -> put(row, "new " + row, "new")).toArray(Put[]::new);
-    WRITERS.add(
-        new Background(
-            () ->
-                Await.await("a write that no slow index turns away")
-                    .ignoreException(RegionTooBusyException.class)
-                    .until(() -> region.batchMutate(batch) != null)));
+    WRITERS.add(new Background(() -> writeOnThisThread(region, batch)));
     trap.awaitHits(1);
     return trap;
+  }
+
+  private static void writeOnThisThread(HRegion region, Put... batch) {
+    Await.await("a write that no slow index turns away")
+        .ignoreException(RegionTooBusyException.class)
+        .until(() -> region.batchMutate(batch) != null);
   }
 
   private static Trap hold(String row, Point point, Predicate<Event> when) throws IOException {
@@ -354,7 +355,7 @@ final class CrashIT {
     // The client retries until the region takes writes.
     subject.table.put(note("1"));
     for (Put put : puts) {
-      clock.asAServer(() -> subject.region("1").put(put));
+      clock.asAServer(() -> writeOnThisThread(subject.region("1"), put));
     }
     subject.awaitDrained();
   }

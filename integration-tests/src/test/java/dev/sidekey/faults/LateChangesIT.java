@@ -183,7 +183,7 @@ final class LateChangesIT {
   void aRepairAWriterOfItsRowAndAFlushAllFinish() throws Exception {
     HRegion region = subject.region("mended");
     try (Trap failing = Trap.refuse(List.of(region), Point.PREPARED, it -> it.names("mended"))) {
-      assertThatIOException().isThrownBy(() -> region.put(put("mended", "orphan", "1")));
+      assertThatIOException().isThrownBy(() -> subject.write("mended", "orphan", "1"));
       failing.awaitHits(1);
     }
     Background writer;

@@ -45,7 +45,7 @@ final class ReturningVersionsIT {
     long timestamp = System.currentTimeMillis();
     subject.table.put(put("buried", timestamp, "first"));
     for (int i = 0; i < 40; i++) {
-      region.put(put("buried", timestamp, "overwrite " + i).setTTL(3_000));
+      subject.table.put(put("buried", timestamp, "overwrite " + i).setTTL(3_000));
     }
     // A reader reports the entry of the first put, which its row does not show.
     try (Trap repair = Trap.watch(List.of(region), Point.PREPARED, it -> it.mutation().isEmpty())) {
