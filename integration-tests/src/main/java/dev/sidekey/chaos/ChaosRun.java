@@ -135,6 +135,7 @@ final class ChaosRun {
             administration.unlock();
           }
         });
+    actors.start("watchdog", Duration.ofSeconds(5), new Watchdog(journal)::step);
     actors.runFor(time);
     if (journal.violations().isEmpty()) {
       checkAtRest();

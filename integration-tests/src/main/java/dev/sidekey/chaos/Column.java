@@ -2,6 +2,7 @@ package dev.sidekey.chaos;
 
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -24,6 +25,9 @@ enum Column {
 
   /** Only ever appended to. Its number is its length. */
   TRAIL("n", "trail");
+
+  /** The columns of the family d. */
+  static final List<Column> DATA = List.of(KIND, SIZE, NOTE, LIST);
 
   static final long ABSENT = -1;
 

@@ -55,6 +55,10 @@ final class Journal implements AutoCloseable {
     return new TreeMap<>(counts.getOrDefault(tally, Map.of()));
   }
 
+  long total(Tally tally) {
+    return counts(tally).values().stream().mapToLong(Long::longValue).sum();
+  }
+
   /** With the wall clock, by which the servers' logs go. */
   String note(String text) {
     @SuppressWarnings("JavaTimeDefaultTimeZone")
@@ -83,11 +87,7 @@ final class Journal implements AutoCloseable {
   }
 
   void summarize() {
-    counts.forEach(
-        (tally, kinds) -> {
-          long total = kinds.values().stream().mapToLong(Long::longValue).sum();
-          say("%s: %,d %s".formatted(tally.title, total, kinds));
-        });
+    counts.forEach((tally, kinds) -> say("%s: %,d %s".formatted(tally.title, total(tally), kinds)));
     say("Violations: " + violations.size());
   }
 

@@ -3,6 +3,7 @@ package dev.sidekey.chaos;
 import static dev.sidekey.chaos.Column.ABSENT;
 import static dev.sidekey.chaos.Column.BLUE;
 import static dev.sidekey.chaos.Column.COUNT;
+import static dev.sidekey.chaos.Column.DATA;
 import static dev.sidekey.chaos.Column.KIND;
 import static dev.sidekey.chaos.Column.LIST;
 import static dev.sidekey.chaos.Column.NOTE;
@@ -40,7 +41,6 @@ final class Operations {
    */
   private static final Duration LEAD = Duration.ofMinutes(5);
 
-  private static final List<Column> DATA = List.of(KIND, SIZE, NOTE, LIST);
   private static final List<Column> WRITTEN = List.of(KIND, SIZE, NOTE, LIST, RED, BLUE);
   private static final int FIRST_ROWS = 2_000;
 

@@ -88,8 +88,9 @@ final class Reader {
         new SingleColumnValueFilter(
             column.family(), column.qualifier(), CompareOperator.EQUAL, column.encode(kind));
     filter.setFilterIfMissing(true);
-    Question question = Question.equal(null, column, it -> kind, Question.ALL);
-    judge("filtered scan", question, scan(new Scan().setFilter(filter)));
+    // Of one family, because HBase itself can tear a row of several during a flush (HBASE-29254).
+    Question question = Question.equal(null, column, it -> kind, Column.DATA);
+    judge("filtered scan", question, scan(new Scan().addFamily(column.family()).setFilter(filter)));
   }
 
   private Source scan(Scan scan) {

@@ -77,30 +77,39 @@ public final class HBaseStore implements Store {
   private Batch scanOnce(
       TableName table, List<ByteRange> ranges, Columns columns, int maxRows, long maxBytes)
       throws IOException {
+    // Only the row after it shows whether the last is whole. An index table has one family.
+    int ahead = table.equals(name) && maxRows < Integer.MAX_VALUE ? 1 : 0;
     // With a limit, the server opens, reads and closes the scanner in one call.
     Scan scan =
         columns
             .scan(ranges)
             .setReadType(Scan.ReadType.PREAD)
-            .setLimit(maxRows)
-            .setCaching(maxRows)
+            .setLimit(maxRows + ahead)
+            .setCaching(maxRows + ahead)
             .setMaxResultSize(maxBytes)
             .setAsyncPrefetch(false);
     calls++;
     List<Result> rows = new ArrayList<>();
-    long bytes = 0;
+    boolean complete = false;
+    Result next = null;
     try (Table source = deadline.table(connection, table);
         ResultScanner scanner = source.getScanner(scan)) {
-      while (rows.size() < maxRows && bytes < maxBytes) {
+      long bytes = 0;
+      while (!complete && rows.size() < maxRows && bytes < maxBytes) {
         Result row = scanner.next();
-        if (row == null) {
-          return new Batch(rows, true);
+        complete = row == null;
+        if (row != null) {
+          rows.add(row);
+          bytes += Store.weight(row.listCells());
         }
-        rows.add(row);
-        bytes += Store.weight(row.listCells());
+      }
+      if (!complete && ahead > 0) {
+        next = scanner.next();
       }
     }
-    return new Batch(rows, false);
+    return TornRows.inScan(rows, next)
+        ? scanOnce(table, ranges, columns, maxRows, maxBytes)
+        : new Batch(rows, complete);
   }
 
   @Override
@@ -114,9 +123,11 @@ public final class HBaseStore implements Store {
       gets.add(columns.get(row));
     }
     count(rows);
+    Result[] results;
     try (Table table = deadline.table(connection, name)) {
-      return gets.size() == 1 ? new Result[] {table.get(gets.get(0))} : table.get(gets);
+      results = gets.size() == 1 ? new Result[] {table.get(gets.get(0))} : table.get(gets);
     }
+    return TornRows.inGets(rows, results) ? getOnce(rows, columns) : results;
   }
 
   @Override
