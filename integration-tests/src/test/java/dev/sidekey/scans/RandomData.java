@@ -43,6 +43,7 @@ final class RandomData {
         partial: {column: d:partial, type: bytes}
         old:     {column: v:old, type: bytes}
         mob:     {column: m:mob, type: bytes}
+        bloom:   {column: b:bloom, type: bytes}
       indexes:
         raw:     {key: [raw], scope: local}
         back:    {key: [back desc, number], scope: local}
@@ -54,18 +55,17 @@ final class RandomData {
         old:     {key: [old], scope: local}
         partial: {key: [partial], where: "name = 'a'", scope: local}
         mob:     {key: [mob], scope: local}
+        bloom:   {key: [bloom], scope: local}
       """;
 
   /** The indexes that can serve a scan. */
   static final List<String> USABLE =
-      List.of("raw", "back", "name", "folded", "number", "binary", "list", "old");
+      List.of("raw", "back", "name", "folded", "number", "binary", "list", "old", "bloom");
 
   static final List<ColumnFamilyDescriptor> FAMILIES =
       List.of(
-          family("d")
-              .setBloomFilterType(BloomType.ROW)
-              .setDataBlockEncoding(DataBlockEncoding.FAST_DIFF)
-              .build(),
+          family("b").setBloomFilterType(BloomType.ROWCOL).build(),
+          family("d").setDataBlockEncoding(DataBlockEncoding.FAST_DIFF).build(),
           family("m").setMobEnabled(true).setMobThreshold(2).build(),
           family("v").setMaxVersions(3).setKeepDeletedCells(KeepDeletedCells.TRUE).build());
 
@@ -84,14 +84,17 @@ final class RandomData {
           new Column("d:", odd()),
           new Column("v:old", odd()),
           new Column("v:other", odd()),
-          new Column("m:mob", Stream.of("a", "ab", "abc", "abcd")));
+          new Column("m:mob", Stream.of("a", "ab", "abc", "abcd")),
+          new Column("b:bloom", odd()),
+          new Column("b:aside", Stream.of("a", "b")));
 
   static final int MAX_TIMESTAMP = 40;
 
+  /** Few, because thousands of scans walk every version of them all. */
   private static final List<byte[]> ROWS =
       Stream.concat(
               Stream.of("\\x00", "\\x00\\x00", "r", "r1", "\\xFF".repeat(64), "\\xFF".repeat(70)),
-              IntStream.range(0, 200).mapToObj("r%03d"::formatted))
+              IntStream.range(0, 40).mapToObj(i -> "r%03d".formatted(5 * i)))
           .map(Bytes::toBytesBinary)
           .toList();
 
@@ -151,7 +154,10 @@ final class RandomData {
     while (put.isEmpty()) {
       for (Column column : COLUMNS) {
         if (oneIn(3)) {
-          put.addColumn(column.family(), column.qualifier(), any(column.values()));
+          // A newer cell of the empty qualifier would sort before the family's tombstones, and
+          // HBase then misses them or not, as its files lie: see StockScanFaultsIT.
+          long time = column.qualifier().length == 0 ? 1 : put.getTimestamp();
+          put.addColumn(column.family(), column.qualifier(), time, any(column.values()));
         }
       }
     }
@@ -162,7 +168,8 @@ final class RandomData {
     long time = 1L + random.nextInt(MAX_TIMESTAMP);
     Delete delete = new Delete(row(), time);
     Column column = any(COLUMNS);
-    return switch (random.nextInt(5)) {
+    // A raw scan of any table can seek for ever among the empty qualifier's own tombstones.
+    return switch (random.nextInt(column.qualifier().length == 0 ? 3 : 5)) {
       case 0 -> delete;
       case 1 -> delete.addFamily(column.family(), time);
       case 2 -> delete.addFamilyVersion(column.family(), time);

@@ -16,6 +16,7 @@ import org.apache.hadoop.hbase.filter.BinaryPrefixComparator;
 import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.apache.hadoop.hbase.filter.ColumnPrefixFilter;
 import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
+import org.apache.hadoop.hbase.filter.ColumnValueFilter;
 import org.apache.hadoop.hbase.filter.FamilyFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
@@ -33,6 +34,7 @@ import org.apache.hadoop.hbase.filter.SubstringComparator;
 import org.apache.hadoop.hbase.filter.TimestampsFilter;
 import org.apache.hadoop.hbase.filter.ValueFilter;
 import org.apache.hadoop.hbase.filter.WhileMatchFilter;
+import org.apache.hadoop.hbase.mob.MobConstants;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
@@ -83,36 +85,57 @@ final class RandomReads {
     chooseRows(scan);
     chooseCells(scan);
     if (data.oneIn(6)) {
-      scan.setLimit(1 + random.nextInt(10));
+      scan.setLimit(1 + random.nextInt(6));
     }
     if (data.oneIn(6)) {
-      scan.setCaching(5 + random.nextInt(20));
+      scan.setCaching(1 + random.nextInt(10));
     }
     if (data.oneIn(2) && !(scan.hasFilter() && scan.getFilter().hasFilterRow())) {
       scan.setBatch(1 + random.nextInt(3));
     }
     if (data.oneIn(10)) {
       scan.setMaxResultSize(data.oneIn(4) ? 1 : 3000).setAllowPartialResults(random.nextBoolean());
-      // HBase's client counts a row twice if a region's last reply is empty and follows a part of
-      // that row. Where a size cuts the replies, it so miscounts at random, on any table.
-      if (scan.getBatch() > 0 || scan.getAllowPartialResults()) {
-        scan.setLimit(-1);
-      }
     }
     // HBase refuses this for a reversed scan, and it is the default.
     scan.setLoadColumnFamiliesOnDemand(!scan.isReversed() && random.nextBoolean());
-    if (data.oneIn(8) && !scan.isReversed()) {
-      scan.setReadType(Scan.ReadType.STREAM);
+    chooseReadType(scan);
+    // HBase's client counts a row twice if a region's last reply is empty and follows a part of
+    // that row. Where sizes cut the replies, it so miscounts at random, on any table.
+    boolean cut = scan.getMaxResultSize() > 0 || scan.getReadType() == Scan.ReadType.DEFAULT;
+    if (cut && (scan.getBatch() > 0 || scan.getAllowPartialResults())) {
+      scan.setLimit(-1);
     }
-    return scan;
+    // Otherwise each MOB cell is a read from HDFS.
+    return scan.setAttribute(MobConstants.MOB_CACHE_BLOCKS, toBytes(!data.oneIn(16)));
+  }
+
+  /** Mostly by position, since a stream opens every file anew. The default switches to one. */
+  private void chooseReadType(Scan scan) throws IOException {
+    scan.setReadType(Scan.ReadType.PREAD);
+    if (data.oneIn(16) && !scan.isReversed()) {
+      scan.setReadType(Scan.ReadType.STREAM);
+    } else if (data.oneIn(6) && !losesRowAtSwitch(scan)) {
+      scan.setReadType(Scan.ReadType.DEFAULT);
+    }
+  }
+
+  /** On any table, and which row depends on the sizes of cells: see StockScanFaultsIT. */
+  private static boolean losesRowAtSwitch(Scan scan) throws IOException {
+    return scan.doLoadColumnFamiliesOnDemand()
+        && scan.hasFilter()
+        && !scan.getFilter().hasFilterRow()
+        && !scan.getFilter().isFamilyEssential(toBytes("any other"));
   }
 
   private void chooseSubject() {
-    subject = data.any(RandomData.COLUMNS);
-    if (data.oneIn(3)) {
-      // Those that ranges can be served on, one of them with several versions.
-      subject = RandomData.COLUMNS.get(data.any(List.of(0, 1, 9, 9)));
-    }
+    subject =
+        switch (random.nextInt(5)) {
+          case 0 -> data.any(RandomData.COLUMNS);
+          // Those that equalities can be served on.
+          case 1 -> data.any(RandomData.COLUMNS.subList(0, 7));
+          // Those that ranges can be served on too, one of them with several versions.
+          default -> RandomData.COLUMNS.get(data.any(List.of(0, 1, 9, 12)));
+        };
   }
 
   private void chooseRows(Scan scan) {
@@ -143,7 +166,10 @@ final class RandomReads {
     }
     while (data.oneIn(4)) {
       Column column = column();
-      if (scan.isRaw() || data.oneIn(3)) {
+      // On any table, naming two columns of a ROWCOL family can trip an assertion of HBase's: it
+      // steps on from the cell that stands for a column which a file lacks, to an earlier one.
+      boolean aside = Bytes.equals(column.qualifier(), toBytes("aside"));
+      if (scan.isRaw() || aside || data.oneIn(3)) {
         scan.addFamily(column.family());
       } else {
         scan.addColumn(column.family(), column.qualifier());
@@ -152,7 +178,7 @@ final class RandomReads {
   }
 
   private Filter filter(int depth) {
-    if (random.nextInt(10) >= List.of(0, 2, 6).get(depth)) {
+    if (random.nextInt(10) >= List.of(0, 2, 5).get(depth)) {
       return depth < 2 && data.oneIn(4) ? bystander() : valueFilter();
     }
     boolean and = random.nextBoolean();
@@ -175,7 +201,9 @@ final class RandomReads {
       operator = CompareOperator.EQUAL;
       comparator = new SubstringComparator("b");
     }
-    // No ColumnValueFilter: HBase 2.6.1 loses rows with it, on any table, where a reply is cut.
+    if (data.oneIn(4)) {
+      return new ColumnValueFilter(column.family(), column.qualifier(), operator, comparator);
+    }
     SingleColumnValueFilter filter =
         data.oneIn(10)
             ? new SingleColumnValueExcludeFilter(
@@ -203,7 +231,7 @@ final class RandomReads {
       case 9 -> new ValueFilter(operator, comparator(value));
       case 10 ->
           new TimestampsFilter(random.longs(20, 1, RandomData.MAX_TIMESTAMP).boxed().toList());
-      case 11 -> new PageFilter(1 + random.nextInt(40));
+      case 11 -> new PageFilter(1 + random.nextInt(15));
       case 12 -> new SkipFilter(new ValueFilter(CompareOperator.NOT_EQUAL, comparator(value)));
       default ->
           new WhileMatchFilter(new RowFilter(CompareOperator.NOT_EQUAL, comparator(data.row())));
@@ -215,7 +243,7 @@ final class RandomReads {
   }
 
   private Column column() {
-    return data.oneIn(3) ? data.any(RandomData.COLUMNS) : subject;
+    return data.oneIn(5) ? data.any(RandomData.COLUMNS) : subject;
   }
 
   private long timestamp() {

@@ -21,6 +21,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableSnapshotScanner;
+import org.apache.hadoop.hbase.filter.ColumnValueFilter;
 import org.apache.hadoop.hbase.io.ImmutableBytesWritable;
 import org.apache.hadoop.hbase.mapreduce.CopyTable;
 import org.apache.hadoop.hbase.mapreduce.Export;
@@ -29,11 +30,9 @@ import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.serializer.WritableSerialization;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Whatever reads an indexed table gets what it gets from a twin that never had Sidekey. */
 @OnEmbeddedCluster
-@EnabledIfSystemProperty(named = "sidekey.scans.differential", matches = "true")
 class SameAsUnindexedIT {
   private static final long SEED = Long.getLong("sidekey.scans.seed", 1);
   private static final int READS = Integer.getInteger("sidekey.scans.reads", 2_100);
@@ -48,6 +47,7 @@ class SameAsUnindexedIT {
   private int scans;
   private int spedUp;
   private int spedUpWithRows;
+  private int spedUpByCell;
 
   SameAsUnindexedIT(Cluster cluster, Tables tables) throws IOException {
     this.cluster = cluster;
@@ -58,31 +58,32 @@ class SameAsUnindexedIT {
 
   @Test
   void everyReaderGetsTheSame() throws Exception {
-    write(500);
+    write(120);
     flush();
     tables.install(indexed, RandomData.SPEC.formatted(indexed));
     tables.awaitReady(indexed);
-    write(500);
+    write(120);
     compareReads(READS / 3, true);
 
     flush();
     for (TableName table : List.of(indexed, twin)) {
       tables.split(table, "r150");
     }
-    write(300);
+    write(80);
     compareReads(READS / 3, true);
 
     flush();
-    write(300);
+    write(80);
     compareReads(READS - READS / 3 * 2, true);
     System.out.printf("%d scans, %d sped up, %d with rows%n", scans, spedUp, spedUpWithRows);
     assertThat(spedUp).as("scans sped up, of %d", scans).isGreaterThan(scans / 4);
     assertThat(spedUpWithRows).isGreaterThan(scans / 8);
+    assertThat(spedUpByCell).as("by a ColumnValueFilter").isGreaterThan(scans / 100);
     assertThat(Reads.notSpedUp(indexed)).isPositive();
     assertThat(RandomData.USABLE).allMatch(index -> Reads.spedUp(indexed, index) > 0);
 
     compareExport();
-    compareCopies();
+    compareCopy();
     flush();
     compareSnapshots();
     tables.unset(indexed);
@@ -135,6 +136,7 @@ class SameAsUnindexedIT {
           if (spedUpSoFar() > before) {
             spedUp++;
             spedUpWithRows += lines.isEmpty() ? 0 : 1;
+            spedUpByCell += scan.getFilter() instanceof ColumnValueFilter ? 1 : 0;
           }
           List<String> wanted = Reads.lines(expected, scan);
           if (!lines.equals(wanted)) {
@@ -218,23 +220,19 @@ class SameAsUnindexedIT {
         .isEqualTo(everything(twin).stream().sorted().toList());
   }
 
-  private void compareCopies() throws IOException {
-    List<List<String>> copies = new ArrayList<>();
-    for (TableName table : List.of(indexed, twin)) {
-      // It has no hidden family, so one hidden cell would fail the job.
-      TableName copy = create("copy");
-      cluster
-          .tool(
-              CopyTable.class,
-              "--all.cells",
-              "--versions=1000",
-              "--new.name=" + copy,
-              table.getNameAsString())
-          .orFail();
-      copies.add(everything(copy));
-      tables.drop(copy);
-    }
-    assertThat(copies.get(0)).isNotEmpty().isEqualTo(copies.get(1));
+  private void compareCopy() throws IOException {
+    // It has no hidden family, so one hidden cell would fail the job.
+    TableName copy = create("copy");
+    cluster
+        .tool(
+            CopyTable.class,
+            "--all.cells",
+            "--versions=1000",
+            "--new.name=" + copy,
+            indexed.getNameAsString())
+        .orFail();
+    assertThat(everything(copy)).isNotEmpty().isEqualTo(everything(twin));
+    tables.drop(copy);
   }
 
   private List<String> everything(TableName name) throws IOException {
@@ -266,9 +264,9 @@ class SameAsUnindexedIT {
     // The filter runs in this process, so each scan needs a copy of its own.
     Scan copy = ProtobufUtil.toScan(ProtobufUtil.toScan(scan));
     Path restored = cluster.fileSystem().makeQualified(new Path("/restored"));
-    try (var results =
-        new TableSnapshotScanner(
-            cluster.configuration(), restored, table.getNameAsString(), copy)) {
+    // The scanner changes the cache settings of the configuration that it is given.
+    Configuration own = new Configuration(cluster.configuration());
+    try (var results = new TableSnapshotScanner(own, restored, table.getNameAsString(), copy)) {
       return Reads.lines(results, true);
     }
   }
