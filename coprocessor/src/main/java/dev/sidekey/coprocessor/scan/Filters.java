@@ -54,7 +54,9 @@ final class Filters {
   private static final List<Class<?>> PICK_VERSIONS =
       Arrays.asList(ColumnValueFilter.class, ValueFilter.class, TimestampsFilter.class);
 
+  /** A part counts once for each list around it. */
   private static final int MAX_PARTS = 20_000;
+
   private static final int MAX_DEPTH = 16;
 
   private Filters() {}
@@ -64,9 +66,9 @@ final class Filters {
     List<Filter> level =
         Collections.singletonList(
             filter instanceof SeekFilter ? ((SeekFilter) filter).clients : filter);
-    int parts = 0;
+    long parts = 0;
     for (int depth = 0; depth < MAX_DEPTH && !level.isEmpty(); depth++) {
-      parts += level.size();
+      parts += (long) depth * level.size();
       List<Filter> below = new ArrayList<>();
       for (Filter part : level) {
         if (part instanceof FilterList) {
