@@ -64,13 +64,16 @@ class ClientTestsIT {
   /** The tests that cannot pass here, each with its reason. */
   private static final Map<String, String> LEFT_OUT =
       Map.of(
+          "TestFromClientSide4#testUnmanagedHConnectionReconnect",
+          "passes, but stops the master whose connection would verify its table, which is empty",
           "TestFromClientSide5#testCacheOnWriteEvictOnClose",
-              "counts the blocks that a flush caches, and the hidden family's file adds one",
+          "counts the blocks that a flush caches, and the hidden family's file adds one",
           "TestFromClientSide5#testDeleteCFWithMemstoreData",
-              "counts family directories, and the hidden family has one",
-          "TestFromClientSide5#testModifyTableWithMemstoreData", "counts family directories too",
+          "counts family directories, and the hidden family has one",
+          "TestFromClientSide5#testModifyTableWithMemstoreData",
+          "counts family directories too",
           "TestFromClientSide5#testNonCachedGetRegionLocation",
-              "races with the master, which gives no region to a new server before its first report");
+          "races with the master, which gives no region to a new server before its first report");
 
   @TestFactory
   Stream<DynamicTest> passOnIndexedTables() {
