@@ -64,6 +64,8 @@ class ClientTestsIT {
   /** The tests that cannot pass here, each with its reason. */
   private static final Map<String, String> LEFT_OUT =
       Map.of(
+          "TestFromClientSide#testFilterAcrossMultipleRegions",
+          "its clock gains 1 ms a reading, so an index call of 17,576 rows always times out",
           "TestFromClientSide4#testUnmanagedHConnectionReconnect",
           "passes, but stops the master whose connection would verify its table, which is empty",
           "TestFromClientSide5#testCacheOnWriteEvictOnClose",
