@@ -9,20 +9,15 @@ import dev.sidekey.client.Row;
 import dev.sidekey.client.Rows;
 import dev.sidekey.client.admin.IndexStatus;
 import dev.sidekey.harness.Await;
+import dev.sidekey.harness.BulkLoad;
 import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellComparator;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
@@ -32,9 +27,6 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
-import org.apache.hadoop.hbase.io.hfile.HFile;
-import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
-import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** A small table with one index of each kind on d:color, and the means to hold them to a scan. */
@@ -120,27 +112,8 @@ final class Shop implements AutoCloseable {
     table.put(puts);
   }
 
-  /** Loads cells with HBase's stock tool, from one file for each family. */
   void bulkLoad(List<Cell> cells) throws IOException {
-    Path directory = cluster.fileSystem().makeQualified(new Path("/loads/" + UUID.randomUUID()));
-    Map<String, TreeSet<Cell>> byFamily = new TreeMap<>();
-    for (Cell cell : cells) {
-      String family =
-          Bytes.toString(cell.getFamilyArray(), cell.getFamilyOffset(), cell.getFamilyLength());
-      byFamily.computeIfAbsent(family, it -> new TreeSet<>(CellComparator.getInstance())).add(cell);
-    }
-    for (Map.Entry<String, TreeSet<Cell>> family : byFamily.entrySet()) {
-      try (HFile.Writer writer =
-          HFile.getWriterFactoryNoCache(cluster.configuration())
-              .withPath(cluster.fileSystem(), new Path(directory, family.getKey() + "/file"))
-              .withFileContext(new HFileContextBuilder().build())
-              .create()) {
-        for (Cell cell : family.getValue()) {
-          writer.append(cell);
-        }
-      }
-    }
-    BulkLoadHFiles.create(cluster.configuration()).bulkLoad(name, directory);
+    BulkLoad.run(cluster, cluster.configuration(), name, cells);
   }
 
   static Cell cell(int row, byte[] family, byte[] qualifier, String value) {
