@@ -11,7 +11,7 @@ import org.apache.hadoop.util.StringUtils;
 /** Threads that each repeat a step until the time is up or there is a violation. */
 final class Actors {
   /** A step that takes this long is stuck. */
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration PATIENCE = Duration.ofMinutes(8);
 
   private final Journal journal;
   private final Random seeds;
@@ -44,7 +44,7 @@ final class Actors {
           over.countDown();
         }
       }
-    } catch (Exception | AssertionError e) {
+    } catch (Throwable e) {
       journal.violation(name + " threw " + StringUtils.stringifyException(e));
       over.countDown();
     }

@@ -197,9 +197,7 @@ final class ChaosRun {
 
   private void checkAtRest() throws IOException {
     journal.say("Waiting for every region, build and outbox");
-    Await.await("no region to be in transition")
-        .ignoreExceptionsInstanceOf(IOException.class)
-        .until(() -> tables.admin().getClusterMetrics().getRegionStatesInTransition().isEmpty());
+    tables.awaitNoTransitions();
     tables.awaitOnline(TABLE);
     tables.awaitReady(TABLE);
     List<IndexStatus> indexes = tables.awaitDrained(TABLE).indexes();

@@ -27,9 +27,12 @@ final class History {
     return lastTime.updateAndGet(last -> Math.max(last + 1, micros));
   }
 
-  /** To be called before the write is sent. */
+  /** To be called before the write is sent. A growth is ranked at the value that it must pass. */
   Write begin(int row, long rank, Map<Column, Long> values) {
-    Write write = new Write(row, rank, values, now());
+    Column first = values.keySet().iterator().next();
+    RowHistory past = rows.getOrDefault(row, new RowHistory());
+    long known = past.possible(first, Write.NEVER, 0).get(0).value(first);
+    Write write = new Write(row, values.containsValue(Write.GROWN) ? known : rank, values, now());
     add(write);
     return write;
   }
@@ -38,8 +41,14 @@ final class History {
     write.acknowledged = now();
   }
 
-  /** Acknowledges an increment or append, whose result is both its value and its rank. */
+  /**
+   * Acknowledges an increment or append, whose result is both its value and its rank. A result that
+   * is no growth tells nothing: HBase answers so when it is sent one again after a crash.
+   */
   void acknowledge(Write growth, Column column, long result) {
+    if (result <= growth.rank) {
+      return;
+    }
     Write known = new Write(growth.row, result, Map.of(column, result), growth.begun);
     known.acknowledged = now();
     add(known);

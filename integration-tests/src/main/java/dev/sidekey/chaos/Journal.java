@@ -26,7 +26,8 @@ final class Journal implements AutoCloseable {
     FAILED("Queries that failed with a reason"),
     ROWS("Rows judged"),
     FAULTS("Faults"),
-    REFUSED("Faults that HBase or Sidekey refused");
+    REFUSED("Faults that HBase or Sidekey refused"),
+    DISTRUSTED("Indexes that Sidekey rebuilt of its own accord");
 
     private final String title;
 

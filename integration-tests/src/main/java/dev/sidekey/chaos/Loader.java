@@ -30,7 +30,8 @@ record Loader(
     Object outcome = Result.EMPTY_RESULT;
     try {
       BulkLoad.run(cluster, client, ChaosRun.TABLE, cells);
-    } catch (IOException e) {
+    } catch (IOException | IllegalStateException e) {
+      // The second is how HBase's tool reports some failures of its workers.
       outcome = e;
     }
     for (int i = 0; i < puts.size(); i++) {

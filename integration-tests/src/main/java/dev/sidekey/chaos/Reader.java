@@ -4,6 +4,7 @@ import dev.sidekey.chaos.Answer.Found;
 import dev.sidekey.chaos.Journal.Tally;
 import dev.sidekey.client.IndexedTable;
 import dev.sidekey.client.Query;
+import dev.sidekey.client.QueryException;
 import dev.sidekey.client.Row;
 import dev.sidekey.client.Rows;
 import java.io.IOException;
@@ -71,6 +72,13 @@ final class Reader {
               }
               journal.note(rows.explanation().toString().replace('\n', ' '));
               token = paged ? rows.pageToken() : null;
+            } catch (QueryException e) {
+              // As documented, a token is refused once its plan is no longer possible.
+              if (token != null
+                  && String.valueOf(e.getMessage()).contains("indexes have changed")) {
+                throw new IOException(e);
+              }
+              throw e;
             }
           } while (token != null);
         });

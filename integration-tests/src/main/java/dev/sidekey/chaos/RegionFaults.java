@@ -158,6 +158,7 @@ final class RegionFaults {
       Thread.sleep(1_000 + random.nextInt(5_000));
     } finally {
       Await.await(table + " to be enabled again")
+          .atMost(Watchdog.PATIENCE)
           .ignoreExceptionsInstanceOf(IOException.class)
           .until(() -> bringOnline(table));
     }

@@ -2,16 +2,22 @@ package dev.sidekey.chaos;
 
 import dev.sidekey.chaos.Journal.Tally;
 import dev.sidekey.harness.ProcessCluster;
+import dev.sidekey.harness.Tables;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Kills, pauses and restarts processes, and leaves them all running again. */
 final class ServerFaults {
+  private static final Pattern COMPLAINT =
+      Pattern.compile("([Tt]he|Removing) coprocessor '?dev\\.sidekey");
+
   private enum Fault {
     KILL,
     KILL_TWO,
@@ -28,6 +34,9 @@ final class ServerFaults {
   private final Journal journal;
   private final Random random;
   private final Deck<Fault> deck;
+
+  /** The servers that were taken for dead while they lived, and so had to abort. */
+  private final List<String> expired = new CopyOnWriteArrayList<>();
 
   /** Keeps administration out of a clean shutdown, which HBase would wait for. */
   private final Lock administration;
@@ -65,6 +74,7 @@ final class ServerFaults {
         cluster.resume(server);
       }
       case PAUSE_TOO_LONG -> {
+        expired.add(cluster.serverName(server).toString());
         cluster.pause(server);
         cluster.expire(server);
         Thread.sleep(6_000 + random.nextInt(8_000));
@@ -84,20 +94,30 @@ final class ServerFaults {
   private void restartCluster() throws IOException, InterruptedException {
     administration.lockInterruptibly();
     try {
+      new Tables(cluster).awaitNoTransitions();
       cluster.restart();
     } finally {
       administration.unlock();
     }
   }
 
-  /** Finds the aborts that a later kill would hide. */
+  /** Finds the aborts that a later kill would hide, and counts rebuilds that nobody asked for. */
   void checkLogs() throws IOException {
     cluster.checkNoneCrashed();
     for (int server = 0; server < cluster.regionServerCount(); server++) {
       try (Stream<String> log = Files.lines(cluster.log(server), StandardCharsets.ISO_8859_1)) {
-        log.filter(line -> line.matches(".*([Tt]he|Removing) coprocessor '?dev\\.sidekey.*"))
-            .forEach(line -> journal.violation("HBase complains of Sidekey: " + line));
+        log.forEach(this::checkLine);
       }
+    }
+  }
+
+  private void checkLine(String line) {
+    boolean aborts =
+        line.contains("ABORTING region server") && expired.stream().noneMatch(line::contains);
+    if (aborts || COMPLAINT.matcher(line).find()) {
+      journal.violation("A server's log says: " + line);
+    } else if (line.contains("Sidekey will rebuild an index")) {
+      journal.count(Tally.DISTRUSTED, line.substring(line.lastIndexOf(": ") + 2), 1);
     }
   }
 }

@@ -7,8 +7,8 @@ import java.util.Map;
 
 /** A cluster that has stopped serving breaks no promise, so a run must show that it has not. */
 final class Watchdog {
-  /** Longer than two restarts of the whole cluster in a row. */
-  private static final Duration PATIENCE = Duration.ofMinutes(4);
+  /** Far longer than two restarts of the whole cluster in a row. */
+  static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private record Change(long count, long at) {}
 

@@ -311,6 +311,14 @@ public final class Tables {
             });
   }
 
+  /** Returns when no region of any table is in transition. */
+  public void awaitNoTransitions() {
+    Await.await("no region to be in transition")
+        .pollInterval(Duration.ofMillis(250))
+        .ignoreExceptionsInstanceOf(IOException.class)
+        .until(() -> admin.getClusterMetrics().getRegionStatesInTransition().isEmpty());
+  }
+
   public void flush(TableName table) throws IOException {
     // Region by region: flushing a table is a distributed procedure that takes far longer.
     for (RegionInfo region : regions(table)) {

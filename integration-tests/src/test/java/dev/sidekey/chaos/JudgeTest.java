@@ -92,6 +92,15 @@ class JudgeTest {
     assertThat(judge(count(3), new Found(ROW, Map.of(COUNT, 3L)))).isNotEmpty();
   }
 
+  @Test
+  void anIncrementThatReportsNoGrowthStaysInDoubt() {
+    history.acknowledge(history.begin(ROW, 0, Map.of(COUNT, Write.GROWN)), COUNT, 4);
+    history.acknowledge(history.begin(ROW, 0, Map.of(COUNT, Write.GROWN)), COUNT, ABSENT);
+
+    assertThat(judge(count(4))).isEmpty();
+    assertThat(judge(count(5), new Found(ROW, Map.of(COUNT, 5L)))).isEmpty();
+  }
+
   private Write write(long rank, long kind) {
     return history.begin(ROW, rank, Map.of(KIND, kind, NOTE, rank));
   }

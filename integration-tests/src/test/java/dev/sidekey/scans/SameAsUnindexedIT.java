@@ -16,6 +16,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Mutation;
+import org.apache.hadoop.hbase.client.Query;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
@@ -44,6 +45,7 @@ class SameAsUnindexedIT {
   private final TableName indexed;
   private final TableName twin;
 
+  private final List<Query> sent = new ArrayList<>();
   private int scans;
   private int spedUp;
   private int spedUpWithRows;
@@ -63,18 +65,18 @@ class SameAsUnindexedIT {
     tables.install(indexed, RandomData.SPEC.formatted(indexed));
     tables.awaitReady(indexed);
     write(120);
-    compareReads(READS / 3, true);
+    compareReads(newReads(READS / 3));
 
     flush();
     for (TableName table : List.of(indexed, twin)) {
       tables.split(table, "r150");
     }
     write(80);
-    compareReads(READS / 3, true);
+    compareReads(newReads(READS / 3));
 
     flush();
     write(80);
-    compareReads(READS - READS / 3 * 2, true);
+    compareReads(newReads(READS - READS / 3 * 2));
     System.out.printf("%d scans, %d sped up, %d with rows%n", scans, spedUp, spedUpWithRows);
     assertThat(spedUp).as("scans sped up, of %d", scans).isGreaterThan(scans / 4);
     assertThat(spedUpWithRows).isGreaterThan(scans / 8);
@@ -87,7 +89,7 @@ class SameAsUnindexedIT {
     flush();
     compareSnapshots();
     tables.unset(indexed);
-    compareReads(READS / 5, false);
+    compareReads(sent.stream().filter(it -> !(it instanceof Scan scan && scan.isRaw())).toList());
     tables.drop(indexed);
     tables.drop(twin);
   }
@@ -120,16 +122,24 @@ class SameAsUnindexedIT {
     tables.flush(twin);
   }
 
-  private void compareReads(int count, boolean mayBeRaw) throws IOException {
+  private List<Query> newReads(int count) throws IOException {
+    List<Query> more = new ArrayList<>();
+    while (more.size() < count) {
+      more.add(data.oneIn(6) ? reads.get() : reads.scan(true));
+    }
+    sent.addAll(more);
+    return more;
+  }
+
+  private void compareReads(List<Query> all) throws IOException {
     List<String> differences = new ArrayList<>();
     try (Table actual = cluster.connection().getTable(indexed);
         Table expected = cluster.connection().getTable(twin)) {
-      for (int i = 0; i < count && differences.size() < 5; i++) {
-        if (data.oneIn(6)) {
-          Get get = reads.get();
+      for (int i = 0; i < all.size() && differences.size() < 5; i++) {
+        if (all.get(i) instanceof Get get) {
           compare(get + " " + get.getFilter(), read(actual, get), read(expected, get), differences);
         } else {
-          Scan scan = reads.scan(mayBeRaw);
+          Scan scan = (Scan) all.get(i);
           long before = spedUpSoFar();
           List<String> lines = Reads.lines(actual, scan);
           scans++;

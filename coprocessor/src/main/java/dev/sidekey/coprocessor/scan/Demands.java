@@ -23,6 +23,7 @@ import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.apache.hadoop.hbase.io.TimeRange;
+import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.jspecify.annotations.Nullable;
 
 /** Proves what a scan's filter demands of every row that it passes. */
@@ -61,6 +62,9 @@ final class Demands {
     if (scan.getBatch() > 0 && Filters.mayLoseRowAtCut(scan)) {
       return emptyList();
     }
+    if (namesColumnsOfRowColFamily(scan, table)) {
+      return emptyList();
+    }
     Demands proof = new Demands(scan, table, usable);
     List<Demand> all = new ArrayList<>();
     for (Filter filter : conjuncts) {
@@ -68,6 +72,14 @@ final class Demands {
       all.addAll(proof.of(filter, Verdict.ON_ROW, true));
     }
     return proof.best(all);
+  }
+
+  /** HBase can then step backwards among a row's cells, so other seeks might give other cells. */
+  private static boolean namesColumnsOfRowColFamily(Scan scan, TableDescriptor table) {
+    return Arrays.stream(table.getColumnFamilies())
+        .filter(family -> family.getBloomFilterType() == BloomType.ROWCOL)
+        .map(family -> scan.getFamilyMap().get(family.getName()))
+        .anyMatch(columns -> columns != null && columns.size() > 1);
   }
 
   /**
