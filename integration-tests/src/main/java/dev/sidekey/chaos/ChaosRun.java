@@ -136,6 +136,9 @@ final class ChaosRun {
           }
         });
     actors.start("watchdog", Duration.ofSeconds(5), new Watchdog(journal)::step);
+    Reader sweeper = reader();
+    Deck<Question> sweeps = new Deck<>(Question.sweeps(), random());
+    actors.start("sweeper", Duration.ofMillis(700), () -> sweeper.ask(sweeps.next(), false));
     actors.runFor(time);
     if (journal.violations().isEmpty()) {
       checkAtRest();
@@ -207,6 +210,9 @@ final class ChaosRun {
     for (int i = 0; i < Question.FORMS; i++) {
       int form = i;
       Await.until("a query of form " + form, () -> reader.ask(form, form, Map.of()));
+    }
+    for (Question sweep : Question.sweeps()) {
+      Await.until("a query of " + sweep, () -> reader.ask(sweep, false));
     }
     for (IndexStatus index : indexes) {
       Verification found = new Verifier(cluster.connection(), TABLE).verify(index.name());

@@ -69,6 +69,23 @@ record Question(
         null);
   }
 
+  /** Questions that each read a whole index, so that no lost entry goes unnoticed for long. */
+  static List<Question> sweeps() {
+    return List.of(
+        sweep("deferred", "kind >= ''", List.of(KIND), List.of(KIND, NOTE)),
+        sweep("covering", "size >= 0", List.of(SIZE, KIND), List.of(SIZE, KIND, NOTE)),
+        sweep("local_covering", "size >= 0", List.of(SIZE), List.of(SIZE, NOTE)),
+        sweep("keys_only", "kind >= ''", List.of(KIND), ALL),
+        sweep("counts", "count >= 0", List.of(COUNT), List.of(COUNT, TRAIL)),
+        sweep("tags", "tag['red'] >= ''", List.of(RED), ALL));
+  }
+
+  private static Question sweep(
+      String index, String condition, List<Column> key, List<Column> selected) {
+    Test present = (row, values) -> values.applyAsLong(key.get(0)) != Column.ABSENT;
+    return new Question(index, condition, present, key, selected, null);
+  }
+
   /** Every row that has a cell. */
   static Question everything() {
     return new Question(

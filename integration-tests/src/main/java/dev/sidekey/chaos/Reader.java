@@ -57,8 +57,10 @@ final class Reader {
 
   /** Returns whether there was a whole answer. */
   boolean ask(int form, int row, Map<Column, Long> values) {
-    Question question = Question.about(form, row, like(values), random);
-    boolean paged = random.nextInt(5) == 0;
+    return ask(Question.about(form, row, like(values), random), random.nextInt(5) == 0);
+  }
+
+  boolean ask(Question question, boolean paged) {
     Query query = paged ? query(question).limit(3 + random.nextInt(20)) : query(question);
     return judge(
         Objects.requireNonNullElse(question.index(), "planned"),
