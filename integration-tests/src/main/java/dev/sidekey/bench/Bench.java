@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.util.VersionInfo;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     sortOptions = false,
-    subcommands = ScanBench.class,
+    subcommands = {ScanBench.class, ScaleBench.class},
     description = {
       "Times Sidekey beside plain HBase and application dual-write, on two region servers in"
           + " processes of their own. Each stores the same orders with indexes on order id and on"
@@ -78,7 +77,7 @@ public final class Bench implements Callable<Integer> {
   private boolean help;
 
   private final Map<Entrant, Contestant> contestants = new EnumMap<>(Entrant.class);
-  private final long started = System.nanoTime();
+  private final Progress progress = new Progress();
 
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new Bench()).execute(arguments));
@@ -91,20 +90,15 @@ public final class Bench implements Callable<Integer> {
           "--rows must be a positive multiple of 250, --rounds at least 1, --warm-ups at least 0");
       return CommandLine.ExitCode.USAGE;
     }
-    progress("starting the cluster; logs and recordings go to " + Servers.LOGS);
+    progress.say("starting the cluster; logs and recordings go to " + Servers.LOGS);
     try (Servers servers = Servers.start()) {
       enter(servers);
       Workload workload = new Workload(rows);
       Report report = new Report(List.copyOf(contestants.keySet()));
       run(servers, workload, report);
       System.out.printf(
-          "%nHBase %s, Java %s, %d cores; %d rounds after %d to warm up; %,d rows in the end%n%n",
-          VersionInfo.getVersion(),
-          Runtime.version(),
-          Runtime.getRuntime().availableProcessors(),
-          rounds,
-          warmUps,
-          workload.size());
+          "%n%s; %d rounds after %d to warm up; %,d rows in the end%n%n",
+          Report.platform(), rounds, warmUps, workload.size());
       report.print(System.out);
       for (Contestant contestant : contestants.values()) {
         contestant.close();
@@ -114,7 +108,7 @@ public final class Bench implements Callable<Integer> {
   }
 
   private void enter(Servers servers) throws Exception {
-    progress("creating tables");
+    progress.say("creating tables");
     List<Entrant> chosen = List.copyOf(entrants);
     List<Contestant> entered = Together.map(chosen, entrant -> entrant.enter(servers.cluster()));
     List<TableName> tables = new ArrayList<>();
@@ -123,12 +117,12 @@ public final class Bench implements Callable<Integer> {
       tables.addAll(entered.get(i).tables());
     }
     servers.spread(tables);
-    progress("ready");
+    progress.say("ready");
   }
 
   private void run(Servers servers, Workload workload, Report report) throws Exception {
     if (!measures.contains(Measure.INSERT)) {
-      progress("loading rows");
+      progress.say("loading rows");
       for (int round = 0; round < warmUps + rounds; round++) {
         runUntimed(workload.next(Measure.INSERT, Round.NO_LIMIT));
       }
@@ -136,7 +130,7 @@ public final class Bench implements Callable<Integer> {
     boolean compacted = false;
     for (Measure measure : EnumSet.copyOf(measures)) {
       if (measure.reads() && !compacted) {
-        progress("compacting");
+        progress.say("compacting");
         for (var entry : contestants.entrySet()) {
           report.addSize(
               entry.getKey(),
@@ -175,16 +169,12 @@ public final class Bench implements Callable<Integer> {
         }
         figures.put(turn.getKey(), Report.number(Report.value(measure, lap)));
       }
-      progress(measure + (number < 0 ? " warm-up " : " round " + (number + 1) + " ") + figures);
+      progress.say(measure + (number < 0 ? " warm-up " : " round " + (number + 1) + " ") + figures);
       // No contestant is always the first, or the last.
       Collections.rotate(turns, 1);
     }
     if (jfr) {
       servers.stopRecording(measure);
     }
-  }
-
-  private void progress(String what) {
-    System.err.printf("%4.0f s  %s%n", (System.nanoTime() - started) / 1e9, what);
   }
 }

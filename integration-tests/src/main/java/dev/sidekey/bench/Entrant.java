@@ -13,7 +13,7 @@ enum Entrant {
   COVERING,
   LOCAL;
 
-  private static final String INCLUDE = "include: [amount, status]";
+  static final String INCLUDE = "include: [amount, status]";
 
   /** Creates its tables, empty. */
   Contestant enter(Cluster cluster) throws IOException {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.util.VersionInfo;
 
 /** The results, as a Markdown table with a column for each contestant. */
 final class Report {
@@ -25,6 +26,15 @@ final class Report {
 
   Report(List<Entrant> entrants) {
     this.entrants = entrants;
+  }
+
+  /** What the figures were measured on. */
+  static String platform() {
+    return "HBase %s, Java %s, %d cores"
+        .formatted(
+            VersionInfo.getVersion(),
+            Runtime.version(),
+            Runtime.getRuntime().availableProcessors());
   }
 
   static double value(Measure measure, Round.Lap lap) {
@@ -69,11 +79,11 @@ final class Report {
     row(
         out,
         "... p99 of a call, ms",
-        entrant -> median(sorted(of.apply(entrant), Sample::p99Millis)));
+        entrant -> number(median(sorted(of.apply(entrant), Sample::p99Millis))));
     row(
         out,
         "... server CPU, µs/" + (measure.reads() ? "query" : "row"),
-        entrant -> median(sorted(of.apply(entrant), Sample::cpuMicros)));
+        entrant -> number(median(sorted(of.apply(entrant), Sample::cpuMicros))));
   }
 
   private void row(PrintStream out, String title, Function<Entrant, String> cell) {
@@ -96,11 +106,11 @@ final class Report {
 
   static String spread(double[] sorted) {
     return "%s (%s to %s)"
-        .formatted(median(sorted), number(sorted[0]), number(sorted[sorted.length - 1]));
+        .formatted(number(median(sorted)), number(sorted[0]), number(sorted[sorted.length - 1]));
   }
 
-  private static String median(double[] sorted) {
-    return number((sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+  static double median(double[] sorted) {
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   /** To three significant digits. */

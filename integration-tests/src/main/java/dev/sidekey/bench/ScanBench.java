@@ -3,14 +3,9 @@ package dev.sidekey.bench;
 import dev.sidekey.harness.Await;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
-import java.util.stream.IntStream;
-import org.apache.hadoop.hbase.util.VersionInfo;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,14 +39,10 @@ final class ScanBench implements Callable<Integer> {
   @SuppressWarnings("UnusedVariable") // Read by picocli.
   private boolean help;
 
-  private final List<String> report = new ArrayList<>();
   private final Random customers = new Random(1);
-  private final long started = System.nanoTime();
-
-  /** Does something to a table, and returns the milliseconds that count. */
-  private interface Timed {
-    double run(CustomerTable table) throws Exception;
-  }
+  private final Progress progress = new Progress();
+  private final Comparison report =
+      new Comparison(progress, "Without Sidekey, ms", "With a local index, ms");
 
   @Override
   public Integer call() throws Exception {
@@ -60,62 +51,27 @@ final class ScanBench implements Callable<Integer> {
           "--rows must be a positive multiple of 10,000, --rounds at least 1, --splits at least 0");
       return CommandLine.ExitCode.USAGE;
     }
-    progress("starting the cluster; logs go to " + Servers.LOGS);
+    progress.say("starting the cluster; logs go to " + Servers.LOGS);
     try (Servers servers = Servers.start()) {
-      progress("loading rows");
+      progress.say("loading rows");
       CustomerTable twin = CustomerTable.load(servers, rows);
-      progress("copying and indexing them");
+      progress.say("copying and indexing them");
       CustomerTable indexed = twin.indexedCopy();
-      progress("scanning in the shell");
+      progress.say("scanning in the shell");
       indexed.checkShellAgrees(twin);
 
       // First, since it brings both tables into the block cache.
-      compare("Scan for half the rows", WARM_UPS, rounds, twin, indexed, this::scanForHalf);
-      compare("Scan for 100 rows", WARM_UPS, rounds, twin, indexed, this::scanForFew);
+      report.time("Scan for half the rows", WARM_UPS, rounds, twin, indexed, this::scanForHalf);
+      report.time("Scan for 100 rows", WARM_UPS, rounds, twin, indexed, this::scanForFew);
       if (splits > 0) {
-        compare(
+        report.time(
             "After a split: compacted, or at index speed", 0, splits, twin, indexed, this::split);
       }
       servers.cluster().checkNoneCrashed();
     }
-    System.out.printf(
-        "%nHBase %s, Java %s, %d cores; %,d rows%n%n",
-        VersionInfo.getVersion(),
-        Runtime.version(),
-        Runtime.getRuntime().availableProcessors(),
-        rows);
-    System.out.println("| | Without Sidekey, ms | With a local index, ms | With / without |");
-    System.out.println("| --- | --- | --- | --- |");
-    report.forEach(System.out::println);
+    System.out.printf("%n%s; %,d rows%n", Report.platform(), rows);
+    report.print(System.out);
     return CommandLine.ExitCode.OK;
-  }
-
-  private void compare(
-      String title, int warmUps, int count, CustomerTable twin, CustomerTable indexed, Timed timed)
-      throws Exception {
-    double[] without = new double[count];
-    double[] with = new double[count];
-    for (int round = -warmUps; round < count; round++) {
-      boolean twinFirst = round % 2 == 0;
-      double first = timed.run(twinFirst ? twin : indexed);
-      double second = timed.run(twinFirst ? indexed : twin);
-      int at = Math.max(round, 0);
-      without[at] = twinFirst ? first : second;
-      with[at] = twinFirst ? second : first;
-      progress("%s: %.1f ms without, %.1f with".formatted(title, without[at], with[at]));
-    }
-    report.add(
-        "| %s | %s | %s | %s |"
-            .formatted(
-                title,
-                spread(without),
-                spread(with),
-                spread(
-                    IntStream.range(0, count).mapToDouble(i -> with[i] / without[i]).toArray())));
-  }
-
-  private static String spread(double[] figures) {
-    return Report.spread(Arrays.stream(figures).sorted().toArray());
   }
 
   /** The mean of half a second's scans, each for another customer. */
@@ -154,9 +110,5 @@ final class ScanBench implements Callable<Integer> {
 
   private static double millisSince(long nanos) {
     return (System.nanoTime() - nanos) / 1e6;
-  }
-
-  private void progress(String what) {
-    System.err.printf("%4.0f s  %s%n", millisSince(started) / 1e3, what);
   }
 }

@@ -1,23 +1,30 @@
 package dev.sidekey.bench;
 
+import dev.sidekey.harness.Await;
 import dev.sidekey.harness.Build;
+import dev.sidekey.harness.Jcmd;
 import dev.sidekey.harness.ProcessCluster;
 import dev.sidekey.harness.Tables;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.CompactionState;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.RandomRowFilter;
 
 /** The cluster under test: making it the same for every contestant, and watching what it spends. */
 record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
   static final Path LOGS = Build.logs().resolve("bench");
 
   static Servers start() throws IOException {
+    return start(ProcessCluster.builder());
+  }
+
+  static Servers start(ProcessCluster.Builder plan) throws IOException {
     ProcessCluster cluster =
-        ProcessCluster.builder()
-            .name(LOGS.getFileName().toString())
+        plan.name(LOGS.getFileName().toString())
             .regionServerJvm(
                 (server, jvm) ->
                     jvm.withOptions(
@@ -56,6 +63,43 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
     return sizes.stream().mapToLong(Long::longValue).sum();
   }
 
+  /** Reads every block of the tables into the block cache. */
+  void cache(List<TableName> names) throws Exception {
+    Together.map(
+        names,
+        table ->
+            new OrderTable(cluster.connection(), table)
+                .scan(new Scan().setFilter(new RandomRowFilter(-1))));
+  }
+
+  /** Bytes of live objects on all region servers, and those of Sidekey's own classes among them. */
+  record Heap(long all, long sidekey) {}
+
+  /** After a full collection, with none of the tables' cells in a memstore or the block cache. */
+  Heap heap(List<TableName> names) throws Exception {
+    Together.map(
+        names,
+        table -> {
+          tables.flush(table);
+          return table;
+        });
+    for (TableName table : names) {
+      Await.until(
+          "the compactions of " + table + " to end",
+          () -> tables.admin().getCompactionState(table) == CompactionState.NONE);
+      tables.admin().clearBlockCache(table);
+    }
+    long all = 0;
+    long sidekey = 0;
+    for (int server = 0; server < cluster.regionServerCount(); server++) {
+      for (var live : Jcmd.liveObjects(cluster.process(server)).entrySet()) {
+        all += live.getValue().bytes();
+        sidekey += live.getKey().contains("dev.sidekey.") ? live.getValue().bytes() : 0;
+      }
+    }
+    return new Heap(all, sidekey);
+  }
+
   /** The CPU time that the region servers and the DataNode have used so far. */
   long cpuNanos() {
     long total = cpuNanos(cluster.dataNodeProcess());
@@ -75,7 +119,7 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
     for (int i = 0; i < processes.size(); i++) {
       String who = i == cluster.regionServerCount() ? "client" : "regionserver-" + i;
       Path file = LOGS.resolve(measure + "-" + who + ".jfr");
-      jcmd(
+      Jcmd.run(
           processes.get(i),
           "JFR.start name=" + measure + " settings=profile filename=\"" + file + "\"");
     }
@@ -83,7 +127,7 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
 
   void stopRecording(Measure measure) throws IOException {
     for (ProcessHandle process : profiled()) {
-      jcmd(process, "JFR.stop name=" + measure);
+      Jcmd.run(process, "JFR.stop name=" + measure);
     }
   }
 
@@ -94,19 +138,6 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
     }
     processes.add(ProcessHandle.current());
     return processes;
-  }
-
-  private static void jcmd(ProcessHandle process, String command) throws IOException {
-    Path log = LOGS.resolve("jcmd.log");
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process running =
-        new ProcessBuilder(jcmd, Long.toString(process.pid()), command)
-            .redirectErrorStream(true)
-            .redirectOutput(Redirect.appendTo(log.toFile()))
-            .start();
-    if (running.onExit().join().exitValue() != 0) {
-      throw new IOException(command + " failed; see " + log);
-    }
   }
 
   @Override

@@ -43,13 +43,20 @@ final class Sidekey implements Contestant {
 
   /** The last two arguments are what each index's definition has besides its key. */
   Sidekey(Cluster cluster, TableName name, String byOrderId, String byMerchant) throws IOException {
-    this.name = name;
-    writer = new PlainHBase(cluster, name);
-    tables = new Tables(cluster);
-    tables.install(name, SPEC.formatted(name, byOrderId, byMerchant));
-    TableStatus status = tables.awaitReady(name);
+    this(cluster, new PlainHBase(cluster, name), byOrderId, byMerchant);
+    TableStatus status = tables.status(name);
     divide(status.index("by_order_id"), Order.HEX_SPLITS);
     divide(status.index("by_merchant"), Order.MERCHANT_SPLITS);
+  }
+
+  /** Indexes a table that exists. Sidekey divides its index tables by a sample of its rows. */
+  Sidekey(Cluster cluster, PlainHBase plain, String byOrderId, String byMerchant)
+      throws IOException {
+    name = plain.tables().get(0);
+    writer = plain;
+    tables = new Tables(cluster);
+    tables.install(name, SPEC.formatted(name, byOrderId, byMerchant));
+    tables.awaitReady(name);
     indexed = IndexedTable.open(cluster.connection(), name);
   }
 

@@ -10,18 +10,23 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes the rounds, and keeps the orders that every contestant has once it has run them all. */
+/** Makes the rounds, and knows the orders that every contestant has once it has run them all. */
 final class Workload {
   static final int BATCH = 250;
 
   private static final int BATCH_THREADS = 4;
   private static final int PUT_THREADS = 8;
   private static final int RANGE = 100;
-  private static final int MOST_READS = 20_000;
+  private static final int LOAD_BATCH = 2_000;
+  private static final int MOST_LOOKUPS = 20_000;
+  private static final int MOST_RANGES = 4_000;
 
-  private final List<Order> orders = new ArrayList<>();
+  /** Each order's merchant. The rest follows from its number, so millions take little memory. */
+  private final List<String> merchants = new ArrayList<>();
+
   private final Random random = new Random(1);
   private final int rows;
   private int updated;
@@ -32,7 +37,7 @@ final class Workload {
   }
 
   int size() {
-    return orders.size();
+    return merchants.size();
   }
 
   Round next(Measure measure, Duration readTime) {
@@ -42,29 +47,49 @@ final class Workload {
           writes(change(rows), BATCH, BATCH_THREADS, batch -> to -> to.updateMerchant(batch));
       case PUTS -> writes(add(rows / 10), 1, PUT_THREADS, Workload::insert);
       case PUT -> writes(add(rows / 50), 1, 1, Workload::insert);
-      case LOOKUP -> reads(this::lookup, readTime);
+      case LOOKUP -> reads(this::lookup, MOST_LOOKUPS, readTime);
       case RANGE -> {
-        Map<String, List<Order>> byMerchant = orders.stream().collect(groupingBy(Order::merchant));
-        yield reads(() -> range(requireNonNull(byMerchant.get(any().merchant()))), readTime);
+        Map<String, List<Integer>> byMerchant =
+            IntStream.range(0, size()).boxed().collect(groupingBy(merchants::get));
+        yield reads(
+            () -> range(requireNonNull(byMerchant.get(any().merchant()))), MOST_RANGES, readTime);
       }
     };
   }
 
-  private List<Order> add(int count) {
-    for (int i = 0; i < count; i++) {
-      orders.add(Order.number(orders.size()));
+  /** A round that is not for timing: it adds orders in large batches until there are so many. */
+  Round growTo(int total) {
+    List<Round.Call> calls = new ArrayList<>();
+    while (size() < total) {
+      int from = size();
+      int count = add(Math.min(LOAD_BATCH, total - from)).size();
+      calls.add(to -> to.insert(numbered(from, count)));
     }
-    return List.copyOf(orders.subList(orders.size() - count, orders.size()));
+    return new Round(calls, LOAD_BATCH, BATCH_THREADS, Round.NO_LIMIT);
+  }
+
+  private List<Order> add(int count) {
+    List<Order> added = numbered(size(), count);
+    added.forEach(order -> merchants.add(order.merchant().intern()));
+    return added;
+  }
+
+  private static List<Order> numbered(int from, int count) {
+    return IntStream.range(from, from + count).mapToObj(Order::number).toList();
+  }
+
+  private Order order(int number) {
+    return Order.number(number).withMerchant(merchants.get(number));
   }
 
   /** No order comes twice in a round, so its batches can run in any order. */
   private List<Order> change(int count) {
     List<Order> changed = new ArrayList<>();
     while (changed.size() < count) {
-      int at = updated % orders.size();
-      Order order = orders.get(at).withMerchant(Order.merchant(random.nextInt(Order.MERCHANTS)));
-      if (!order.equals(orders.set(at, order))) {
-        changed.add(order);
+      int at = updated % size();
+      String merchant = Order.merchant(random.nextInt(Order.MERCHANTS));
+      if (!merchant.equals(merchants.set(at, merchant))) {
+        changed.add(order(at));
         updated++;
       }
     }
@@ -84,8 +109,8 @@ final class Workload {
     return contestant -> contestant.insert(batch);
   }
 
-  private static Round reads(Supplier<Round.Call> read, Duration limit) {
-    return new Round(Stream.generate(read).limit(MOST_READS).toList(), 1, 1, limit);
+  private static Round reads(Supplier<Round.Call> read, int most, Duration limit) {
+    return new Round(Stream.generate(read).limit(most).toList(), 1, 1, limit);
   }
 
   private Round.Call lookup() {
@@ -93,21 +118,25 @@ final class Workload {
     return contestant -> check(List.of(order), contestant.lookup(order.orderId()));
   }
 
-  private Round.Call range(List<Order> ofMerchant) {
+  private Round.Call range(List<Integer> ofMerchant) {
     int length = Math.min(RANGE, ofMerchant.size());
     int from = random.nextInt(ofMerchant.size() - length + 1);
-    Order first = ofMerchant.get(from);
+    Order first = order(ofMerchant.get(from));
     // Worked out now, to keep it out of the timing.
-    var expected = ofMerchant.subList(from, from + length).stream().map(Order::summary).toList();
+    var expected =
+        ofMerchant.subList(from, from + length).stream()
+            .map(this::order)
+            .map(Order::summary)
+            .toList();
     return contestant ->
         check(expected, contestant.range(first.merchant(), first.created(), RANGE));
   }
 
   private Order any() {
-    return orders.get(random.nextInt(orders.size()));
+    return order(random.nextInt(size()));
   }
 
-  private static void check(List<?> expected, List<?> actual) {
+  static void check(List<?> expected, List<?> actual) {
     if (!expected.equals(actual)) {
       throw new IllegalStateException("Wrong answer: expected " + expected + " but got " + actual);
     }
