@@ -13,7 +13,9 @@ import dev.sidekey.format.LedgerLayout;
 import dev.sidekey.spec.Index;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.NamespaceExistException;
 import org.apache.hadoop.hbase.TableExistsException;
@@ -51,15 +53,14 @@ final class Tables {
   }
 
   void createLedger() throws IOException {
-    AsyncAdmin admin = cluster.admin();
-    String namespace = LedgerLayout.TABLE.getNamespaceAsString();
-    unless(
-        NamespaceExistException.class,
-        admin.createNamespace(NamespaceDescriptor.create(namespace).build()));
+    NamespaceDescriptor namespace =
+        NamespaceDescriptor.create(LedgerLayout.TABLE.getNamespaceAsString()).build();
+    unless(NamespaceExistException.class, admin -> admin.createNamespace(namespace));
     ColumnFamilyDescriptor family =
         ColumnFamilyDescriptorBuilder.newBuilder(LedgerLayout.FAMILY).setInMemory(true).build();
     unless(
-        TableExistsException.class, admin.createTable(table(LedgerLayout.TABLE, family).build()));
+        TableExistsException.class,
+        admin -> admin.createTable(table(LedgerLayout.TABLE, family).build()));
   }
 
   /**
@@ -74,15 +75,14 @@ final class Tables {
     if (isSound(data.getColumnFamily(AnchorLayout.FAMILY), wanted)) {
       return true;
     }
-    AsyncAdmin admin = cluster.admin();
     TableName name = data.getTableName();
     ColumnFamilyDescriptor latest =
-        await(admin.getDescriptor(name)).getColumnFamily(AnchorLayout.FAMILY);
+        await(cluster.admin().getDescriptor(name)).getColumnFamily(AnchorLayout.FAMILY);
     // Never modifyTable, which would undo a concurrent change.
     if (latest == null) {
-      await(admin.addColumnFamily(name, wanted));
+      run(admin -> admin.addColumnFamily(name, wanted));
     } else if (!isSound(latest, wanted)) {
-      await(admin.modifyColumnFamily(name, wanted));
+      run(admin -> admin.modifyColumnFamily(name, wanted));
     }
     return false;
   }
@@ -109,10 +109,9 @@ final class Tables {
         secret && index.buckets() == 1
             ? new byte[0][]
             : SplitKeys.of(new Entries(index), data.getTableName(), cluster);
-    AsyncAdmin admin = cluster.admin();
     unless(
         TableExistsException.class,
-        splits.length == 0 ? admin.createTable(table) : admin.createTable(table, splits));
+        admin -> splits.length == 0 ? admin.createTable(table) : admin.createTable(table, splits));
   }
 
   /** Moves an index table to the data table's jar. False if it is gone, or no longer ours. */
@@ -128,7 +127,8 @@ final class Tables {
         if (!coprocessor.getJarPath().equals(observer().getJarPath())) {
           TableDescriptorBuilder upgraded = TableDescriptorBuilder.newBuilder(table);
           upgraded.removeCoprocessor(INDEX_TABLE_OBSERVER);
-          await(cluster.admin().modifyTable(upgraded.setCoprocessor(observer()).build()));
+          TableDescriptor next = upgraded.setCoprocessor(observer()).build();
+          run(admin -> admin.modifyTable(next));
         }
         return true;
       }
@@ -144,8 +144,8 @@ final class Tables {
 
   void delete(TableName name) throws IOException {
     if (cluster.exists(name)) {
-      unless(TableNotEnabledException.class, cluster.admin().disableTable(name));
-      unless(TableNotFoundException.class, cluster.admin().deleteTable(name));
+      unless(TableNotEnabledException.class, admin -> admin.disableTable(name));
+      unless(TableNotFoundException.class, admin -> admin.deleteTable(name));
     }
     new Ledger(cluster, name).delete();
   }
@@ -169,15 +169,21 @@ final class Tables {
         .setNormalizationEnabled(false);
   }
 
-  private static void unless(Class<? extends IOException> harmless, Future<?> step)
+  private void unless(
+      Class<? extends IOException> harmless,
+      Function<AsyncAdmin, CompletableFuture<Void>> procedure)
       throws IOException {
     try {
-      await(step);
+      run(procedure);
     } catch (IOException e) {
       if (!harmless.isInstance(e)) {
         throw e;
       }
     }
+  }
+
+  private void run(Function<AsyncAdmin, CompletableFuture<Void>> procedure) throws IOException {
+    await(cluster.procedure(procedure));
   }
 
   private static <T> T await(Future<T> step) throws IOException {

@@ -3,6 +3,7 @@ package dev.sidekey.coprocessor.work;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
@@ -32,6 +33,7 @@ public final class ClusterAccess {
   private final Configuration conf;
   private @Nullable CompletableFuture<AsyncConnection> connection;
   private boolean closed;
+  private int procedures;
 
   public ClusterAccess(Configuration serverConf) {
     conf = new Configuration(serverConf);
@@ -70,15 +72,40 @@ public final class ClusterAccess {
         .build();
   }
 
+  /**
+   * Has the master run a procedure, and keeps the connection open until that ends. On a closed
+   * connection HBase would ask for the result, and log its failure, for as long as the server runs.
+   */
+  public CompletableFuture<Void> procedure(Function<AsyncAdmin, CompletableFuture<Void>> start)
+      throws IOException {
+    countProcedures(1);
+    try {
+      return start.apply(admin()).whenComplete((result, failure) -> countProcedures(-1));
+    } catch (IOException | RuntimeException e) {
+      countProcedures(-1);
+      throw e;
+    }
+  }
+
   public AsyncConnection connection() throws IOException {
     return Futures.await(connecting(), CONNECT_MILLIS);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored")
   public synchronized void close() {
     closed = true;
-    if (connection != null) {
+    closeIfUnused();
+  }
+
+  private synchronized void countProcedures(int change) {
+    procedures += change;
+    closeIfUnused();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private synchronized void closeIfUnused() {
+    if (closed && procedures == 0 && connection != null) {
       connection.thenAccept(ClusterAccess::close);
+      connection = null;
     }
   }
 
