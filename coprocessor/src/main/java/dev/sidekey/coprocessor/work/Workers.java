@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hbase.regionserver.Region;
 
 /** A server's threads, in separate pools so that slow work of one kind never holds up another. */
 public final class Workers {
@@ -41,6 +42,9 @@ public final class Workers {
             task -> {
               Thread thread = new Thread(task, "sidekey-" + name + "-" + count.incrementAndGet());
               thread.setDaemon(true);
+              // The WAL remembers the threads that wrote to it, and even a dead one holds on to its
+              // context class loader, which would be this jar's.
+              thread.setContextClassLoader(Region.class.getClassLoader());
               return thread;
             });
     pool.setRemoveOnCancelPolicy(true);
