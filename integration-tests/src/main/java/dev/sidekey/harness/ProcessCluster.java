@@ -32,6 +32,7 @@ import org.apache.hadoop.hbase.zookeeper.ZKWatcher;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.server.ZooKeeperServerMain;
 
@@ -113,6 +114,8 @@ public final class ProcessCluster extends BaseCluster {
     public ProcessCluster start() throws IOException {
       ProcessCluster cluster = new ProcessCluster(this);
       try {
+        // Formatting registers metrics, which a second cluster of this JVM would find taken.
+        DefaultMetricsSystem.setMiniClusterMode(true);
         NameNode.format(new Configuration(cluster.configuration));
         cluster.startServers();
         cluster.connect();

@@ -8,6 +8,7 @@ import static dev.sidekey.events.Shop.cell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sidekey.harness.Await;
 import dev.sidekey.harness.EmbeddedCluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
@@ -71,6 +72,23 @@ class BulkLoadIT {
       assertThat(loadedRows(shop.table)).containsExactly("r00001", "r00040", "r00900");
       assertThat(writes(cluster, index) - written).isBetween(6L, 50L);
       assertThat(shop.indexRows("keys")).isEqualTo(shop.scan().size());
+    }
+  }
+
+  /** Such a column is read a second time, from a store that by then holds the loaded file. */
+  @Test
+  void aLoadOverACellWithATtlRemovesItsEntries(EmbeddedCluster cluster, Tables tables)
+      throws Exception {
+    try (Shop shop = UnseenChangesIT.settled(cluster, tables, "ttl_load")) {
+      shop.table.put(
+          new Put(Shop.row(1)).addColumn(D, COLOR, Bytes.toBytes("brief")).setTTL(86_400_000));
+      long later = System.currentTimeMillis() + 1_000;
+
+      shop.bulkLoad(List.of(new KeyValue(Shop.row(1), D, COLOR, later, Bytes.toBytes("loaded"))));
+
+      Await.await("the load to be indexed")
+          .until(() -> shop.indexRows("keys") == Shop.ROWS && tables.status(shop.name).isReady());
+      shop.assertRight();
     }
   }
 

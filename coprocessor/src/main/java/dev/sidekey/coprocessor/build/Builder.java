@@ -102,7 +102,12 @@ public final class Builder {
       live.clock.awaitBefore(stamp);
       List<Chunk> chunks = new ArrayList<>();
       indexes.forEach(index -> chunks.add(new Chunk(index, live.anchor, stamp)));
+      long loads = live.rewrites.loads();
       ByteRange done = read(range, new Footprint(indexes), chunks);
+      if (live.rewrites.loads() != loads) {
+        // Since then, rows were read without their hidden versions.
+        return;
+      }
       for (Chunk chunk : chunks) {
         try {
           chunk.write();

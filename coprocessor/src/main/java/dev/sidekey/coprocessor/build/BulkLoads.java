@@ -103,6 +103,7 @@ public final class BulkLoads {
   /** The files are about to commit. From here HBase is sure to call {@link #end}. */
   public void beforeCommit(List<Pair<Path, Path>> files) throws IOException {
     Load load = prepareCommit().load;
+    live.rewrites.loadStarts();
     if (load != null) {
       files.forEach(sourceAndTarget -> load.committing(sourceAndTarget.getSecond().getName()));
     }

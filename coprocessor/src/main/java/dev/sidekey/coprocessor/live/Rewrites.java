@@ -4,6 +4,7 @@ import dev.sidekey.coprocessor.adapter.ServerClock;
 import dev.sidekey.coprocessor.adapter.StoreCells;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.RawCell;
 import org.apache.hadoop.hbase.client.CompactionState;
@@ -18,6 +19,7 @@ public final class Rewrites {
   private static final long IDLE = Long.MAX_VALUE;
 
   private final Region region;
+  private final AtomicLong loads = new AtomicLong();
   private volatile boolean tagsWritten;
 
   /** The first start since none was seen to be running. */
@@ -50,6 +52,18 @@ public final class Rewrites {
     if (files.stream().anyMatch(StoreCells::hasTags)) {
       start();
     }
+  }
+
+  /** Must come before a bulk load's files are committed. */
+  public void loadStarts() {
+    loads.incrementAndGet();
+  }
+
+  /**
+   * Changes when the stores may gain cells that an open scanner does not see, at any read point.
+   */
+  public long loads() {
+    return loads.get();
   }
 
   /** Cells that expired before this time count for nothing any more. Ask before a read. */

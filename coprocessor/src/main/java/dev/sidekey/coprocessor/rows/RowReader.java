@@ -46,7 +46,7 @@ public final class RowReader {
     Scan scan = rowScan(row, footprint, write).setIsolationLevel(IsolationLevel.READ_UNCOMMITTED);
     long horizon = rewrites.horizon();
     List<Version> scanned = read(scan);
-    return new UnseenVersions(region, Long.MAX_VALUE, rewrites, horizon)
+    return new UnseenVersions(region, Long.MAX_VALUE, rewrites, horizon, rewrites.loads())
         .complete(row, scanned, write);
   }
 
@@ -55,10 +55,11 @@ public final class RowReader {
     Scan scan = rawScan(footprint, NO_WRITE).withStartRow(range.start()).withStopRow(range.end());
     scan.setFilter(new FootprintFilter(footprint, families, NO_WRITE, guarded).showingEveryRow());
     long horizon = rewrites.horizon();
+    long loads = rewrites.loads();
     RegionScanner scanner =
         scan.hasFamilies() ? region.getScanner(scan.setCacheBlocks(false)) : null;
     long readPoint = scanner == null ? 0 : scanner.getMvccReadPoint();
-    return new Rows(scanner, new UnseenVersions(region, readPoint, rewrites, horizon));
+    return new Rows(scanner, new UnseenVersions(region, readPoint, rewrites, horizon, loads));
   }
 
   public RowHistory history(byte[] row, List<Version> versions) {

@@ -28,16 +28,23 @@ final class UnseenVersions {
   private final long readPoint;
   private final long horizon;
   private final boolean expiredCount;
+  private final Rewrites rewrites;
+  private final long loads;
 
-  /** The scanner must have been opened after the horizon was taken. */
-  UnseenVersions(Region region, long readPoint, Rewrites rewrites, long horizon) {
+  /** The scanner must have been opened after the horizon and the loads were taken. */
+  UnseenVersions(Region region, long readPoint, Rewrites rewrites, long horizon, long loads) {
+    this.rewrites = rewrites;
+    this.loads = loads;
     this.region = region;
     this.readPoint = readPoint;
     this.horizon = horizon;
     expiredCount = rewrites.ranSince(horizon);
   }
 
-  /** The scanned versions of a row, with every column that needs it read again from its store. */
+  /**
+   * The scanned versions of a row, with every column that needs it read again from its store. After
+   * a bulk load the store no longer holds the row that was scanned, which is then left as it is.
+   */
   List<Version> complete(byte[] row, List<Version> scanned, List<Version> write)
       throws IOException {
     Set<Version> uncovering = new TreeSet<>(Version.BY_COLUMN);
@@ -81,7 +88,7 @@ final class UnseenVersions {
     } finally {
       region.closeRegionOperation(Region.Operation.SCAN);
     }
-    return all;
+    return rewrites.loads() == loads ? all : scanned;
   }
 
   /**
