@@ -33,8 +33,8 @@ import org.apache.hadoop.util.StringUtils;
 final class ChaosRun {
   static final TableName TABLE = TableName.valueOf("chaos");
 
-  /** One region server's clock is this far ahead, and another's this far behind. */
-  static final Duration SKEW = Duration.ofMinutes(2);
+  /** One region server's clock is this far ahead, another's half as far, and the third's right. */
+  static final Duration SKEW = Duration.ofMinutes(4);
 
   private static final int WRITERS = 6;
   private static final int READERS = 3;
@@ -99,7 +99,7 @@ final class ChaosRun {
         .name(name)
         .regionServers(3)
         .skew(0, SKEW)
-        .skew(2, SKEW.negated())
+        .skew(1, SKEW.dividedBy(2))
         .set("hbase.master.maxclockskew", Long.toString(SKEW.multipliedBy(2).toMillis()))
         .start();
   }

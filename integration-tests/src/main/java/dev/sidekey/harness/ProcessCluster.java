@@ -94,7 +94,7 @@ public final class ProcessCluster extends BaseCluster {
       return this;
     }
 
-    /** Sets one region server's clock ahead, or back. */
+    /** Sets one region server's clock ahead. */
     public Builder skew(int server, Duration skew) {
       skews.put(server, skew);
       return this;
