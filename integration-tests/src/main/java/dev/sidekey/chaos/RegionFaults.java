@@ -5,22 +5,27 @@ import dev.sidekey.client.admin.IndexAdmin;
 import dev.sidekey.client.admin.IndexStatus;
 import dev.sidekey.harness.Await;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** What an operator or HBase itself does to data, index and ledger regions, at the worst times. */
 final class RegionFaults {
@@ -42,6 +47,10 @@ final class RegionFaults {
     REBUILD,
     REOPEN
   }
+
+  private static final Set<Fault> CLOSING =
+      Set.of(
+          Fault.MOVE, Fault.SPLIT_OR_MERGE, Fault.MOVE_LEDGER, Fault.INDEX_OFFLINE, Fault.REOPEN);
 
   private final Connection connection;
   private final Admin admin;
@@ -84,6 +93,9 @@ final class RegionFaults {
           case REBUILD, REOPEN -> ChaosRun.TABLE;
           default -> onData ? ChaosRun.TABLE : indexTable();
         };
+    if (CLOSING.contains(fault)) {
+      awaitLiveServers(table);
+    }
     List<RegionInfo> regions =
         admin.getRegions(table).stream().filter(it -> !it.isSplitParent()).sorted().toList();
     if (regions.isEmpty()) {
@@ -108,6 +120,27 @@ final class RegionFaults {
       }
     }
     return fault.toString();
+  }
+
+  /**
+   * If HBase starts to close a region just as it recovers that region's dead server, it can store a
+   * half-made procedure, on which the next master aborts. A server may still die once it has begun.
+   */
+  private void awaitLiveServers(TableName table) throws IOException, TimeoutException {
+    try (RegionLocator locator = connection.getRegionLocator(table)) {
+      Await.await("the servers of " + table)
+          .atMost(Duration.ofSeconds(PATIENCE_SECONDS))
+          .pollInterval(Duration.ofMillis(250))
+          .ignoreExceptionsInstanceOf(IOException.class)
+          .until(
+              () -> {
+                List<ServerName> hosts =
+                    locator.getAllRegionLocations().stream().map(it -> it.getServerName()).toList();
+                return admin.getRegionServers().containsAll(hosts);
+              });
+    } catch (ConditionTimeoutException e) {
+      throw new TimeoutException("some of its regions are still on dead servers");
+    }
   }
 
   private void rebuild(String index) throws IOException {

@@ -80,14 +80,14 @@ class BulkLoadIT {
   void aLoadOverACellWithATtlRemovesItsEntries(EmbeddedCluster cluster, Tables tables)
       throws Exception {
     try (Shop shop = UnseenChangesIT.settled(cluster, tables, "ttl_load")) {
-      shop.table.put(
-          new Put(Shop.row(1)).addColumn(D, COLOR, Bytes.toBytes("brief")).setTTL(86_400_000));
+      byte[] added = Shop.row(900);
+      shop.table.put(new Put(added).addColumn(D, COLOR, Bytes.toBytes("brief")).setTTL(86_400_000));
       long later = System.currentTimeMillis() + 1_000;
 
-      shop.bulkLoad(List.of(new KeyValue(Shop.row(1), D, COLOR, later, Bytes.toBytes("loaded"))));
+      shop.bulkLoad(List.of(new KeyValue(added, D, COLOR, later, Bytes.toBytes("loaded"))));
 
-      Await.await("the load to be indexed")
-          .until(() -> shop.indexRows("keys") == Shop.ROWS && tables.status(shop.name).isReady());
+      tables.awaitReady(shop.name);
+      Await.until("the old entry to go", () -> shop.indexRows("keys") == Shop.ROWS + 1);
       shop.assertRight();
     }
   }
