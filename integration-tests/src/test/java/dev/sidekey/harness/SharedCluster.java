@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -27,7 +28,11 @@ public final class SharedCluster implements ParameterResolver {
     synchronized Cluster get(Wanted wanted) throws Exception {
       if (!wanted.equals(running)) {
         close();
-        cluster = start(wanted);
+        // On one of JUnit's threads, the DataNode's wait for a fork-join task would run other tests
+        // meanwhile, and each would enter here again and start a cluster of its own.
+        FutureTask<Cluster> starting = new FutureTask<>(() -> start(wanted));
+        new Thread(starting, "cluster start").start();
+        cluster = starting.get();
         running = wanted;
       }
       return cluster;

@@ -7,6 +7,7 @@ import dev.sidekey.format.Calls;
 import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.OnEmbeddedCluster;
 import dev.sidekey.harness.Tables;
+import dev.sidekey.harness.Turn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +31,12 @@ import org.apache.hadoop.hbase.mapreduce.ResultSerialization;
 import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.serializer.WritableSerialization;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** Whatever reads an indexed table gets what it gets from a twin that never had Sidekey. */
 @OnEmbeddedCluster
+@Order(Turn.FIRST)
 class SameAsUnindexedIT {
   private static final long SEED = Long.getLong("sidekey.scans.seed", 1);
   private static final int READS = Integer.getInteger("sidekey.scans.reads", 2_100);
