@@ -63,6 +63,17 @@ final class Upkeep {
   /** One run of the job. */
   long run() throws IOException {
     LedgerView view = tenure.look();
+    if (wasLost(view)) {
+      // Clients may still hold leases on the forgotten instances, which writes would now pass by.
+      if (admission.view() != null) {
+        admission.admit(null);
+        heir.outwaitLeases();
+      }
+      long left = heir.leaseMillisLeft();
+      if (left > 0) {
+        return left;
+      }
+    }
     if (view.ledgerExists() && tenure.recorded() == null && !takeOver(view)) {
       return Math.max(ONLINE_POLL_MILLIS, heir.leaseMillisLeft());
     }
@@ -94,6 +105,16 @@ final class Upkeep {
   synchronized void stop() {
     stopped = true;
     replace(new ArrayList<>());
+  }
+
+  /** Whether the ledger has been deleted, with this region's record and its instances. */
+  private boolean wasLost(LedgerView view) {
+    return tenure.recorded() == null
+        && live.all().stream()
+            .anyMatch(
+                index ->
+                    view.catalog().getInstancesList().stream()
+                        .noneMatch(instance -> instance.getId() == index.id));
   }
 
   private boolean takeOver(LedgerView view) throws IOException {

@@ -35,6 +35,11 @@ public final class Heir {
     return Math.max(0, -Futures.millisSince(leasesEndAt));
   }
 
+  /** Takes nothing over until every lease that has been granted so far has run out. */
+  public void outwaitLeases() {
+    leasesEndAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Format.LEASE_MILLIS + 1);
+  }
+
   /**
    * Takes over the region's rows, with the claims on them that can be trusted.
    *
@@ -88,7 +93,7 @@ public final class Heir {
     if (!distrusted.contains(instance.getId())) {
       watch.ledger().distrust(instance.getId(), reason);
       distrusted.add(instance.getId());
-      leasesEndAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Format.LEASE_MILLIS + 1);
+      outwaitLeases();
       watch.hurry();
     }
   }
