@@ -222,5 +222,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- The benchmark's peer. No other build downloads it. -->
+    <profile>
+      <id>phoenix</id>
+      <modules>
+        <module>integration-tests/phoenix</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

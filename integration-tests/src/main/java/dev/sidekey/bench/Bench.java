@@ -1,5 +1,6 @@
 package dev.sidekey.bench;
 
+import dev.sidekey.harness.HelpOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,6 +13,7 @@ import java.util.concurrent.Callable;
 import org.apache.hadoop.hbase.TableName;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code bench} command. */
@@ -69,12 +71,7 @@ public final class Bench implements Callable<Integer> {
           "Record the timed rounds of each measure, on the region servers and the client.")
   private boolean jfr;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Print this help.")
-  @SuppressWarnings("UnusedVariable") // Read by picocli.
-  private boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   private final Map<Entrant, Contestant> contestants = new EnumMap<>(Entrant.class);
   private final Progress progress = new Progress();
@@ -98,7 +95,7 @@ public final class Bench implements Callable<Integer> {
       run(servers, workload, report);
       System.out.printf(
           "%n%s; %d rounds after %d to warm up; %,d rows in the end%n%n",
-          Report.platform(), rounds, warmUps, workload.size());
+          Figures.platform(), rounds, warmUps, workload.size());
       report.print(System.out);
       for (Contestant contestant : contestants.values()) {
         contestant.close();
@@ -167,7 +164,7 @@ public final class Bench implements Callable<Integer> {
         if (number >= 0) {
           report.add(measure, turn.getKey(), lap, servers.cpuNanos() - cpuBefore);
         }
-        figures.put(turn.getKey(), Report.number(Report.value(measure, lap)));
+        figures.put(turn.getKey(), Figures.number(Report.value(measure, lap)));
       }
       progress.say(measure + (number < 0 ? " warm-up " : " round " + (number + 1) + " ") + figures);
       // No contestant is always the first, or the last.

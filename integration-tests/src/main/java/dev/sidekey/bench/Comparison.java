@@ -36,19 +36,19 @@ final class Comparison {
       ofOther[at] = baseFirst ? second : first;
       progress.say(
           "%s: %s, then %s"
-              .formatted(title, Report.number(ofBase[at]), Report.number(ofOther[at])));
+              .formatted(title, Figures.number(ofBase[at]), Figures.number(ofOther[at])));
     }
     double[] ratios =
         IntStream.range(0, rounds).mapToDouble(i -> ofOther[i] / ofBase[i]).sorted().toArray();
     Arrays.sort(ofBase);
     Arrays.sort(ofOther);
-    row(title, Report.spread(ofBase), Report.spread(ofOther), Report.spread(ratios));
-    return Report.median(ratios);
+    row(title, Figures.spread(ofBase), Figures.spread(ofOther), Figures.spread(ratios));
+    return Figures.median(ratios);
   }
 
   /** Adds a row for figures that were taken once, and returns their ratio. */
   double add(String title, double base, double other) {
-    row(title, Report.number(base), Report.number(other), Report.number(other / base));
+    row(title, Figures.number(base), Figures.number(other), Figures.number(other / base));
     return other / base;
   }
 

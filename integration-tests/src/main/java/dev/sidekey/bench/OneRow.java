@@ -113,7 +113,7 @@ final class OneRow implements AutoCloseable {
       }
       Workload.check(List.of("0"), notes);
     } while (System.nanoTime() - start < READ_TIME.toNanos());
-    return Report.median(times.stream().mapToDouble(Double::doubleValue).sorted().toArray());
+    return Figures.median(times.stream().mapToDouble(Double::doubleValue).sorted().toArray());
   }
 
   /** The keys that the global indexes' tables hold, with those that are only marked as deleted. */

@@ -1,18 +1,18 @@
 package dev.sidekey.bench;
 
+import static dev.sidekey.bench.Figures.median;
+import static dev.sidekey.bench.Figures.number;
+import static dev.sidekey.bench.Figures.spread;
+
 import dev.sidekey.bench.Measure.Unit;
 import java.io.PrintStream;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import org.apache.hadoop.hbase.util.VersionInfo;
 
 /** The results, as a Markdown table with a column for each contestant. */
 final class Report {
@@ -26,15 +26,6 @@ final class Report {
 
   Report(List<Entrant> entrants) {
     this.entrants = entrants;
-  }
-
-  /** What the figures were measured on. */
-  static String platform() {
-    return "HBase %s, Java %s, %d cores"
-        .formatted(
-            VersionInfo.getVersion(),
-            Runtime.version(),
-            Runtime.getRuntime().availableProcessors());
   }
 
   static double value(Measure measure, Round.Lap lap) {
@@ -102,20 +93,5 @@ final class Report {
 
   private static double[] sorted(List<Sample> rounds, ToDoubleFunction<Sample> figure) {
     return rounds.stream().mapToDouble(figure).sorted().toArray();
-  }
-
-  static String spread(double[] sorted) {
-    return "%s (%s to %s)"
-        .formatted(number(median(sorted)), number(sorted[0]), number(sorted[sorted.length - 1]));
-  }
-
-  static double median(double[] sorted) {
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-  }
-
-  /** To three significant digits. */
-  static String number(double value) {
-    BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
-    return value >= 1000 ? String.format(Locale.ROOT, "%,.0f", rounded) : rounded.toPlainString();
   }
 }

@@ -1,5 +1,6 @@
 package dev.sidekey.bench;
 
+import dev.sidekey.harness.HelpOption;
 import dev.sidekey.harness.ProcessCluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.concurrent.Callable;
 import org.apache.hadoop.hbase.TableName;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code bench scale} command. */
@@ -43,12 +45,7 @@ final class ScaleBench implements Callable<Integer> {
       description = "Updates of the one row. 0 skips this part. Default: ${DEFAULT-VALUE}.")
   private int updates = 100_000;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Print this help.")
-  @SuppressWarnings("UnusedVariable") // Read by picocli.
-  private boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   private final Progress progress = new Progress();
   private final List<Double> ratios = new ArrayList<>();
@@ -73,7 +70,7 @@ final class ScaleBench implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     progress.say("starting the cluster; logs go to " + Servers.LOGS);
-    System.out.printf("%n%s%n", Report.platform());
+    System.out.printf("%n%s%n", Figures.platform());
     // The pool would keep, as live heap, the most that the memstores ever held.
     try (Servers servers =
         Servers.start(
@@ -89,7 +86,7 @@ final class ScaleBench implements Callable<Integer> {
     double worst = ratios.stream().mapToDouble(Double::doubleValue).max().orElseThrow();
     System.out.printf(
         "%nThe greatest ratio that counts is %s: %s the limit of %s.%n",
-        Report.number(worst), worst <= LIMIT ? "within" : "above", LIMIT);
+        Figures.number(worst), worst <= LIMIT ? "within" : "above", LIMIT);
     return worst <= LIMIT ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
   }
 

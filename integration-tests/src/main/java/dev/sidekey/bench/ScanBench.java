@@ -1,6 +1,7 @@
 package dev.sidekey.bench;
 
 import dev.sidekey.harness.Await;
+import dev.sidekey.harness.HelpOption;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Random;
@@ -8,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code bench scans} command. */
@@ -32,12 +34,7 @@ final class ScanBench implements Callable<Integer> {
   @Option(names = "--splits", description = "Timed splits. Default: ${DEFAULT-VALUE}.")
   private int splits = 3;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Print this help.")
-  @SuppressWarnings("UnusedVariable") // Read by picocli.
-  private boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   private final Random customers = new Random(1);
   private final Progress progress = new Progress();
@@ -69,7 +66,7 @@ final class ScanBench implements Callable<Integer> {
       }
       servers.cluster().checkNoneCrashed();
     }
-    System.out.printf("%n%s; %,d rows%n", Report.platform(), rows);
+    System.out.printf("%n%s; %,d rows%n", Figures.platform(), rows);
     report.print(System.out);
     return CommandLine.ExitCode.OK;
   }

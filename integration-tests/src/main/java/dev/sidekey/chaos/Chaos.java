@@ -2,6 +2,7 @@ package dev.sidekey.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sidekey.harness.HelpOption;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code chaos} command. */
@@ -31,12 +33,7 @@ public final class Chaos implements Callable<Integer> {
       description = "Fixes the writes and faults, but not their timing. Default: ${DEFAULT-VALUE}.")
   private long seed = 1;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Print this help.")
-  @SuppressWarnings("UnusedVariable") // Read by picocli.
-  private boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   public static void main(String[] arguments) {
     System.exit(
