@@ -32,6 +32,9 @@ final class Section {
   private static final int MAX_TEXT = 4096;
   private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})?");
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d{1,9}");
+  private static final Pattern INVISIBLE_END =
+      Pattern.compile("^[\\p{Cf}\\p{Zs}&&[^ ]]|[\\p{Cf}\\p{Zs}&&[^ ]]\\z");
+  private static final Pattern CURLY_QUOTED = Pattern.compile("\\p{Pi}.*\\p{Pf}");
 
   private final Node node;
   private final Problems problems;
@@ -58,6 +61,9 @@ final class Section {
         misspelt.add(meant);
       }
       String fix = colon < 0 ? Words.suggest(key, keys) : "put a space after the colon";
+      if (key.indexOf(YamlDocument.NO_BREAK_SPACE) >= 0) {
+        fix = "it has a no-break space; use plain spaces";
+      }
       problems.add(entry.getKeyNode(), "unknown key " + Words.quote(written) + "; " + fix);
     }
   }
@@ -181,6 +187,11 @@ final class Section {
           node, "in double quotes YAML reads \\x80 to \\xFF as letters; use single quotes");
       return null;
     }
+    String pasted = node.isPlain() ? pastingFault(text) : null;
+    if (pasted != null) {
+      problems.add(node, pasted + "; if that is meant, put the value in straight quotes");
+      return null;
+    }
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Matcher escape = ESCAPE.matcher(text);
     int at = 0;
@@ -198,6 +209,16 @@ final class Section {
       out.write(Integer.parseInt(escape.group(1), 16));
       at = escape.end();
     }
+  }
+
+  /** What a web page or word processor adds would silently name another column or delimiter. */
+  private static @Nullable String pastingFault(String text) {
+    Matcher invisible = INVISIBLE_END.matcher(text);
+    if (invisible.find()) {
+      return String.format(
+          "the value has the invisible character U+%04X", text.codePointAt(invisible.start()));
+    }
+    return CURLY_QUOTED.matcher(text).matches() ? "the value is in curly quotes" : null;
   }
 
   /** "\xFF" is one byte in the HBase shell, but YAML has already made it a two-byte letter. */

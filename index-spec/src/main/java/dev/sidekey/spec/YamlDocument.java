@@ -21,10 +21,11 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /** Turns a file into YAML nodes whose scalars are all text, at a bounded cost. */
 final class YamlDocument {
+  static final char NO_BREAK_SPACE = 0xA0;
+
   private static final int MAX_DEPTH = 16;
   private static final int MAX_ALIASES = 1_000;
   private static final int MAX_EVENTS = 100_000;
-  private static final char NO_BREAK_SPACE = 0xA0;
   private static final String BYTE_ORDER_MARK = String.valueOf((char) 0xFEFF);
 
   private YamlDocument() {}
@@ -74,7 +75,7 @@ final class YamlDocument {
     String line = at < lines.length ? lines[at] : "";
     String problem = e.getProblem();
     if (line.contains("\t") && problem.contains("TAB")) {
-      return "YAML does not allow a tab here; use spaces";
+      return "a spec cannot have a tab here; use spaces";
     }
     for (int i = Math.min(at, lines.length - 1); i >= 0; i--) {
       if (lines[i].indexOf(NO_BREAK_SPACE) >= 0) {

@@ -5,6 +5,7 @@ import static dev.sidekey.field.FieldFixtures.SEED;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Locale.ROOT;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,12 +17,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SpecReaderTest {
+  private static final String KEYWORDS =
+      "\\b(table|fields|indexes|column|family|row_key|qualifier|type|stored|ignore_case|split|part"
+          + "|values?|offset|length|transform|reverse_bits|timestamp|decimal|long|binary|text|true"
+          + "|key|desc|include|where|scope|local|writes|deferred|buckets|bucket_by)\\b";
+
   private final String manual;
 
   SpecReaderTest() throws IOException {
@@ -53,11 +60,52 @@ class SpecReaderTest {
             manual.replace("\n", "\r\n\r\n"),
             manual.replace("\n", "\r"),
             "---\n" + manual + "...\n",
-            manual.replace("key:", "KEY:").replace(" desc", " DESC").replace("binary", "Binary"),
+            (char) 0xFEFF + "# Saved on Windows\r\n" + manual.replace("\n", "\r\n"),
+            manual.replace(", ", ",\t").replace(" desc", "\tdesc").replace(" = ", "\t=\t"),
+            manual.replace("buckets: 8", "buckets: 8\t# one for each server"),
+            Pattern.compile(KEYWORDS)
+                .matcher(manual)
+                .replaceAll(it -> it.group().toUpperCase(ROOT)),
+            manual.replace("by_email", "größe").replaceAll("(?<!:)merchant", "продавец"),
             manual.replaceAll("(?<!:)status", "状态").replace("by_tag", "按标签"))) {
       assertThat(definitions(variant)).isEqualTo(definitions(manual));
       assertThat(definitions(read(variant).text())).isEqualTo(definitions(manual));
     }
+  }
+
+  @Test
+  void aTabAnywhereChangesNothingOrIsNamed() throws SpecException {
+    int refused = 0;
+    for (int at = 0; at < manual.length(); at++) {
+      char c = manual.charAt(at);
+      if (c == ' ' || c == '\n') {
+        String tabbed = manual.substring(0, at) + "\t" + manual.substring(c == ' ' ? at + 1 : at);
+        try {
+          assertThat(fields(tabbed)).as(tabbed).isEqualTo(fields(manual));
+          assertThat(definitions(tabbed)).as(tabbed).isEqualTo(definitions(manual));
+        } catch (SpecException e) {
+          assertThat(e).as(tabbed).hasMessageContaining("cannot have a tab here");
+          refused++;
+        }
+      }
+    }
+    assertThat(refused).isPositive();
+  }
+
+  @Test
+  void namesWhatPastingAdded() throws SpecException {
+    Map.of(
+            manual.replace("d:status", "d:status\u00a0"),
+            "6:13: the value has the invisible character U+00A0",
+            manual.replace("d:status", "\u200bd:status"),
+            "6:13: the value has the invisible character U+200B",
+            manual.replace("\"_\"", "“_”"),
+            "curly quotes",
+            manual.replace("\n  ", "\n\u00a0\u00a0"),
+            "no-break space")
+        .forEach((text, why) -> assertThatThrownBy(() -> read(text)).hasMessageContaining(why));
+    assertThat(read(manual.replace("d:status", "'d:s\u00a0'")).fields().get("status").column())
+        .hasToString("d:s\\xC2\\xA0");
   }
 
   @ParameterizedTest
@@ -205,7 +253,7 @@ class SpecReaderTest {
             "",
             "1:1: the spec is empty",
             "table: t\nfields:\n\ta: d:a",
-            "3:1: YAML does not allow a tab",
+            "3:1: a spec cannot have a tab",
             "table: t\nfields: {a: d:a\nindexes: {}",
             "from line 2",
             "table: t\n---\ntable: u",
@@ -312,6 +360,10 @@ class SpecReaderTest {
 
   private static List<String> definitions(String text) throws SpecException {
     return read(text).indexes().values().stream().map(Index::definition).toList();
+  }
+
+  private static List<String> fields(String text) throws SpecException {
+    return read(text).fields().values().stream().map(it -> it.name() + it.definition()).toList();
   }
 
   private static List<String> problems(String text) {
