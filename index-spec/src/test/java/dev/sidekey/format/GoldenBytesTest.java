@@ -4,6 +4,7 @@ import static dev.sidekey.format.IndexFixtures.index;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sidekey.entry.Entries;
 import dev.sidekey.format.proto.Catalog;
 import dev.sidekey.format.proto.Claim;
 import dev.sidekey.format.proto.DrainReply;
@@ -12,6 +13,8 @@ import dev.sidekey.format.proto.EntriesReply;
 import dev.sidekey.format.proto.EntriesRequest;
 import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Lease;
+import dev.sidekey.format.proto.LeaseRequest;
+import dev.sidekey.format.proto.OfflineLoad;
 import dev.sidekey.format.proto.OutboxItem;
 import dev.sidekey.format.proto.RefreshRequest;
 import dev.sidekey.format.proto.Reply;
@@ -20,11 +23,15 @@ import dev.sidekey.format.proto.Span;
 import dev.sidekey.format.proto.Spans;
 import dev.sidekey.format.proto.StoreSeal;
 import dev.sidekey.format.proto.Tenure;
+import dev.sidekey.format.proto.Undecodable;
 import dev.sidekey.format.proto.Wish;
 import dev.sidekey.spec.Index;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.TableName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,12 +53,17 @@ class GoldenBytesTest {
 
   @ParameterizedTest
   @CsvSource({
+    "boolean, false, 80",
     "boolean, true, 81",
     "short, -2, 7ffe",
     "int, -5, 7ffffffb",
     "long, 258, 8000000000000102",
     "float, -1, 407fffff",
+    "double, -0.0, 8000000000000000",
     "double, NaN, fff8000000000000",
+    "decimal, 0.00, 80 00",
+    "decimal, 1e-100, 817f9d0b 00",
+    "decimal, 2e100, ff806515 00",
     "decimal, 12.50, c00d33 00",
     "decimal, -12.50, 3ff2ccff 00",
     "timestamp, 1970-01-01T00:00:01Z, 80000000000003e8"
@@ -81,6 +93,52 @@ class GoldenBytesTest {
     assertBytes(byRow.key(new byte[][] {A}, R, null), "9d 016100 7200");
     assertBytes(byValue.key(new byte[][] {A}, R, null), "43 016100 7200");
     assertBytes(byRow.recheckKey(R), "00 00 7200");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {column: d:a, ignore_case: true}         | a   | AÉς  | 0161c3a9cf8300 7200
+          {column: d:a, type: bytes}               | a   | Aé   | 0141c3a900 7200
+          {column: d:a, split: ','}                | a   | b,,b | 016200 7200
+          {column: d:a, type: int, stored: binary} | a   | abcd | 01e1626364 7200
+          {row_key: {}}                            | a   | b    | 017200 7200
+          {family: d}                              | a   | b    | 016100 7200 00
+          {family: d, values: true}                | a   | b    | 016100 016200 7200 00
+          {family: d, qualifier: {offset: 1}}      | ab  | c    | 016200 7200 616200
+          """)
+  void theKeyOfEachKindOfField(String field, String qualifier, String value, String expected) {
+    Cell[] row = {new KeyValue(R, toBytes("d"), toBytes(qualifier), 1, toBytes(value))};
+    assertThat(new Entries(index("f: " + field, "key: [f]")).ofVisible(R, row).all())
+        .singleElement()
+        .satisfies(entry -> assertBytes(entry.key(), expected));
+  }
+
+  @Test
+  void names() {
+    assertThat(Format.VERSION).isEqualTo(1);
+    assertThat(Format.OBSERVER_CLASS).isEqualTo("dev.sidekey.coprocessor.IndexObserver");
+    assertThat(Format.SPEC_ARGUMENT).isEqualTo("spec");
+    assertThat(AnchorLayout.FAMILY).asString().isEqualTo("_sidekey");
+    assertThat(IndexTableLayout.FAMILY).asString().isEqualTo("e");
+    assertThat(IndexTableLayout.DATA_TABLE).isEqualTo("sidekey.data.table");
+    assertThat(LedgerLayout.TABLE).hasToString("sidekey:ledger");
+    assertThat(LedgerLayout.row(TableName.valueOf("default:t"))).asString().isEqualTo("t");
+    assertThat(LedgerLayout.FAMILY).asString().isEqualTo("l");
+    assertThat(LedgerLayout.CATALOG).asString().isEqualTo("c");
+    assertThat(LedgerLayout.REVISION).asString().isEqualTo("r");
+    assertThat(Calls.REQUEST_ATTRIBUTE).isEqualTo("sidekey.request");
+    assertThat(Calls.PLAIN_SCAN_ATTRIBUTE).isEqualTo("sidekey.plain");
+  }
+
+  @Test
+  void timesThatAllReleasesMustAgreeOn() {
+    assertThat(Format.LEASE_MILLIS).isEqualTo(4_000);
+    assertThat(IndexMutations.add(A, R, 300, 7).getTTL()).isEqualTo(300 + 900_000 - 7);
+    assertThat(Stamps.OFFLINE).isEqualTo(1);
+    assertThat(AnchorLayout.TIMESTAMP).isEqualTo(1);
   }
 
   @Test
@@ -159,6 +217,43 @@ class GoldenBytesTest {
   }
 
   @Test
+  void phases() {
+    assertThat(IntStream.range(0, 5).mapToObj(Instance.Phase::forNumber).toList())
+        .hasToString("[CREATING, BUILDING, READY, RETIRING, RETIRED]");
+    assertThat(IntStream.range(0, 4).mapToObj(Instance.Offline::forNumber).toList())
+        .hasToString("[NO, CLAIMING, LOADING, LOADED]");
+  }
+
+  @Test
+  void offlineBuildsAndUndecodableValues() {
+    Undecodable undecodable = Undecodable.newBuilder().setCount(3).addSamples("a").build();
+    OfflineLoad load =
+        OfflineLoad.newBuilder()
+            .setInstance(1)
+            .setAsOfMillis(2)
+            .addSpans(SPAN)
+            .setHasRecheck(true)
+            .setUndecodable(undecodable)
+            .build();
+    OfflineLoad empty = OfflineLoad.getDefaultInstance();
+
+    assertBytes(load.toByteArray(), "0d01000000 1002 1a0a" + SPAN_BYTES + "2001 2a05 0803 120161");
+    assertBytes(
+        Instance.newBuilder()
+            .setOffline(Instance.Offline.LOADED)
+            .setLoad(empty)
+            .build()
+            .toByteArray(),
+        "a00103 aa0100");
+    assertBytes(
+        Wish.newBuilder().setSupersede(1).setOffline(2).setLoad(empty).build().toByteArray(),
+        "5501000000 5d02000000 6200");
+    assertBytes(
+        Claim.newBuilder().setUndecodable(undecodable).setAwaitsLoad(true).build().toByteArray(),
+        "1a05 0803 120161 5001");
+  }
+
+  @Test
   void tenuresAndOutboxItems() {
     Tenure tenure =
         Tenure.newBuilder()
@@ -197,13 +292,16 @@ class GoldenBytesTest {
             .addRanges(EntriesRequest.KeyRange.newBuilder().setFrom(Wire.of(A)).setTo(Wire.of(R)))
             .setRowStart(Wire.of(A))
             .setRowEnd(Wire.of(R))
-            .setLimit(2);
+            .setLimit(2)
+            .setMaxBytes(3);
     DrainRequest.Builder drain = DrainRequest.newBuilder().setInstance(1).setStamp(2);
     RefreshRequest.Builder refresh = RefreshRequest.newBuilder().setInstance(1).addKeys(Wire.of(A));
 
     assertBytes(
         Request.newBuilder().setFormat(1).setEntries(entries).build().toByteArray(),
-        "0801 1a15 0d01000000 1206 0a0161 120172 1a0161 220172 2802");
+        "0801 1a17 0d01000000 1206 0a0161 120172 1a0161 220172 2802 3003");
+    assertBytes(
+        Request.newBuilder().setLease(LeaseRequest.newBuilder()).build().toByteArray(), "1200");
     assertBytes(Request.newBuilder().setDrain(drain).build().toByteArray(), "2207 0d01000000 1002");
     assertBytes(
         Request.newBuilder().setRefresh(refresh).build().toByteArray(), "2a08 0d01000000 120161");
@@ -237,6 +335,7 @@ class GoldenBytesTest {
     assertBytes(
         Reply.newBuilder().setEntries(entries).build().toByteArray(),
         "2a16 0a06 0a0161 120172 1200 1a0a" + SPAN_BYTES);
+    assertBytes(EntriesReply.Entry.newBuilder().setConfirmed(1).build().toByteArray(), "1801");
     assertBytes(Reply.newBuilder().setDrain(drain).build().toByteArray(), "3207 0801 1001 1a0161");
   }
 
