@@ -1,5 +1,5 @@
 /**
- * Builds a global index from a snapshot, with MapReduce and a bulk load. Start at {@link
+ * Internal: builds a global index from a snapshot, with MapReduce and a bulk load. Start at {@link
  * dev.sidekey.mapreduce.OfflineBuild}.
  */
 @NullMarked

@@ -1,5 +1,6 @@
 /**
- * Turns the bytes of a row into typed values. Start at {@link dev.sidekey.field.Field}.
+ * Internal: turns the bytes of a row into typed values. Start at {@link dev.sidekey.field.Field}.
+ * Of the fields that a spec shows, applications may rely on the name and the type.
  *
  * <p>Values travel as <em>canonical bytes</em>: arrays whose unsigned lexicographic order is the
  * order of the values, and which are equal exactly when the values are. Arrays are shared rather

@@ -1,6 +1,6 @@
 /**
- * Keeps Sidekey from showing anyone what HBase would not. It decides nothing about grants or labels
- * itself: it reads as the caller and goes by the result. Start at {@link
+ * Internal: keeps Sidekey from showing anyone what HBase would not. It decides nothing about grants
+ * or labels itself: it reads as the caller and goes by the result. Start at {@link
  * dev.sidekey.coprocessor.access.Caller}.
  */
 @NullMarked

@@ -1,5 +1,5 @@
 /**
- * Reading, changing and watching a table's row of the ledger. Start at {@link
+ * Internal: reading, changing and watching a table's row of the ledger. Start at {@link
  * dev.sidekey.coprocessor.ledger.LedgerView}.
  */
 @NullMarked

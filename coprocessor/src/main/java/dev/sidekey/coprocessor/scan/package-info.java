@@ -1,5 +1,5 @@
 /**
- * Speeds up stock clients' filtered scans with local indexes. Start at {@link
+ * Internal: speeds up stock clients' filtered scans with local indexes. Start at {@link
  * dev.sidekey.coprocessor.scan.TransparentScans}.
  *
  * <p>{@code Demands} works out what a filter asks of every row that it passes, a {@code Lookup}

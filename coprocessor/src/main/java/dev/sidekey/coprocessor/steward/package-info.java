@@ -1,5 +1,5 @@
 /**
- * The table-wide work, done by the table's first region. Start at {@link
+ * Internal: the table-wide work, done by the table's first region. Start at {@link
  * dev.sidekey.coprocessor.steward.Steward}.
  */
 @NullMarked

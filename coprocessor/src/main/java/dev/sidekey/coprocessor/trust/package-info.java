@@ -1,6 +1,6 @@
 /**
- * What a region may believe about its range when it opens, and what it tells the ledger afterwards.
- * Start at {@link dev.sidekey.coprocessor.trust.RegionTenure}.
+ * Internal: what a region may believe about its range when it opens, and what it tells the ledger
+ * afterwards. Start at {@link dev.sidekey.coprocessor.trust.RegionTenure}.
  */
 @NullMarked
 package dev.sidekey.coprocessor.trust;

@@ -1,4 +1,7 @@
-/** Background work: jobs that retry, the server's threads, and the record of what failed. */
+/**
+ * Internal: background jobs that retry, the server's threads, and the record of what failed. Start
+ * at {@link dev.sidekey.coprocessor.work.Job}.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.work;
 
