@@ -2,6 +2,7 @@ package dev.sidekey.coprocessor.access;
 
 import dev.sidekey.coprocessor.adapter.RegionObservers;
 import dev.sidekey.coprocessor.hidden.HiddenFamily;
+import dev.sidekey.coprocessor.work.Trouble;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +20,13 @@ import org.apache.hadoop.hbase.wal.WALEdit;
  * Takes the hidden family out of whole-row operations before grants are checked. HBase spells out
  * "all families" ahead of every hook, so AccessController would ask for a grant on that one too,
  * and at the default priority it runs before Sidekey's observer.
+ *
+ * <p>HBase would abort the server on anything but an IOException. Such a failure is only logged,
+ * because Sidekey's observer takes the same step again, and fails the operation if it must.
  */
 public final class FamilyVeil implements RegionCoprocessor, RegionObserver {
+  private final Trouble trouble = new Trouble("a region whose grants are checked");
+
   /** Adds one to a region that is opening, if grants are enforced. It ends with the region. */
   public static void drawOver(RegionCoprocessorEnvironment env) throws IOException {
     if (Guard.isOn(env.getConfiguration())) {
@@ -37,16 +43,28 @@ public final class FamilyVeil implements RegionCoprocessor, RegionObserver {
   public void preDelete(
       ObserverContext<RegionCoprocessorEnvironment> c, Delete delete, WALEdit edit)
       throws IOException {
-    HiddenFamily.protectFrom(delete);
+    try {
+      HiddenFamily.protectFrom(delete);
+    } catch (RuntimeException | Error e) {
+      trouble.record("running preDelete", e);
+    }
   }
 
   @Override
   public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> cells) {
-    HiddenFamily.hideFrom(get);
+    try {
+      HiddenFamily.hideFrom(get);
+    } catch (RuntimeException | Error e) {
+      trouble.record("running preGetOp", e);
+    }
   }
 
   @Override
   public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Scan scan) {
-    HiddenFamily.hideFrom(scan);
+    try {
+      HiddenFamily.hideFrom(scan);
+    } catch (RuntimeException | Error e) {
+      trouble.record("running preScannerOpen", e);
+    }
   }
 }
