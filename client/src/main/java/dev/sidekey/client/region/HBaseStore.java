@@ -22,6 +22,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
+import org.jspecify.annotations.Nullable;
 
 /** One query's reads from HBase. It counts the calls and keeps the query's time limit. */
 public final class HBaseStore implements Store {
@@ -68,13 +69,13 @@ public final class HBaseStore implements Store {
       TableName table, List<ByteRange> ranges, Columns columns, int maxRows, long maxBytes)
       throws IOException {
     try {
-      return read(columns, wanted -> scanOnce(table, ranges, wanted, maxRows, maxBytes));
+      return read(table, columns, wanted -> scanOnce(table, ranges, wanted, maxRows, maxBytes));
     } catch (DoNotRetryIOException e) {
       throw explain(table, e);
     }
   }
 
-  private Batch scanOnce(
+  private @Nullable Batch scanOnce(
       TableName table, List<ByteRange> ranges, Columns columns, int maxRows, long maxBytes)
       throws IOException {
     // Only the row after it shows whether the last is whole. An index table has one family.
@@ -107,17 +108,15 @@ public final class HBaseStore implements Store {
         next = scanner.next();
       }
     }
-    return TornRows.inScan(rows, next)
-        ? scanOnce(table, ranges, columns, maxRows, maxBytes)
-        : new Batch(rows, complete);
+    return TornRows.inScan(rows, next) ? null : new Batch(rows, complete);
   }
 
   @Override
   public Result[] get(List<byte[]> rows, Columns columns) throws IOException {
-    return read(columns, wanted -> getOnce(rows, wanted));
+    return read(name, columns, wanted -> getOnce(rows, wanted));
   }
 
-  private Result[] getOnce(List<byte[]> rows, Columns columns) throws IOException {
+  private Result @Nullable [] getOnce(List<byte[]> rows, Columns columns) throws IOException {
     List<Get> gets = new ArrayList<>(rows.size());
     for (byte[] row : rows) {
       gets.add(columns.get(row));
@@ -127,7 +126,7 @@ public final class HBaseStore implements Store {
     try (Table table = deadline.table(connection, name)) {
       results = gets.size() == 1 ? new Result[] {table.get(gets.get(0))} : table.get(gets);
     }
-    return TornRows.inGets(rows, results) ? getOnce(rows, columns) : results;
+    return TornRows.inGets(rows, results) ? null : results;
   }
 
   @Override
@@ -137,13 +136,15 @@ public final class HBaseStore implements Store {
   }
 
   private interface Read<T> {
-    T of(Columns columns) throws IOException;
+    /** Null if a row came torn. */
+    @Nullable T of(Columns columns) throws IOException;
   }
 
   /** A family that was dropped from under the spec has no cells, but HBase refuses its name. */
-  private <T> T read(Columns columns, Read<T> read) throws IOException {
+  private <T> T read(TableName table, Columns columns, Read<T> read) throws IOException {
     try {
-      return read.of(familyIsGone ? columns.byFilter() : columns);
+      Columns asked = familyIsGone ? columns.byFilter() : columns;
+      return TornRows.readWhole(table, () -> read.of(asked));
     } catch (NoSuchColumnFamilyException | RetriesExhaustedWithDetailsException e) {
       Throwable cause =
           e instanceof RetriesExhaustedWithDetailsException
@@ -153,7 +154,7 @@ public final class HBaseStore implements Store {
         throw e;
       }
       familyIsGone = true;
-      return read(columns, read);
+      return read(table, columns, read);
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.sidekey.client.region;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,31 @@ import org.jspecify.annotations.Nullable;
  * passing over a deleted row, the read takes one family of the next row for that row's.
  */
 final class TornRows {
+  /** Each torn read needs a flush of its own, so this many in a row have some other cause. */
+  static final int MAX_READS = 10;
+
+  interface Attempt<T> {
+    /** Null if a row came torn. */
+    @Nullable T read() throws IOException;
+  }
+
   private TornRows() {}
+
+  /** Repeats a read until its rows come whole. */
+  static <T> T readWhole(TableName table, Attempt<T> attempt) throws IOException {
+    for (int reads = 0; reads < MAX_READS; reads++) {
+      T whole = attempt.read();
+      if (whole != null) {
+        return whole;
+      }
+    }
+    throw new IOException(
+        MAX_READS
+            + " reads of "
+            + table
+            + " in a row mixed up the cells of different rows;"
+            + " check whether another coprocessor changes its results");
+  }
 
   /** The result after the rows is given too, if there is one. */
   static boolean inScan(List<Result> rows, @Nullable Result next) {
