@@ -20,7 +20,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -132,7 +131,7 @@ public final class BulkLoads {
     }
     // Already done, unless the load was slow to get here or an index has just started.
     uncover();
-    sleep(millisUntilSafe(indexes));
+    Futures.sleep(millisUntilSafe(indexes));
     try {
       // A write between this reading and the commit would leave entries that nothing lists.
       writes.pause();
@@ -210,17 +209,9 @@ public final class BulkLoads {
           "Sidekey is preparing for this bulk load; try again shortly");
     }
     try {
-      sleep(millis);
+      Futures.sleep(millis);
     } finally {
       WAITERS.release();
-    }
-  }
-
-  private static void sleep(long millis) throws IOException {
-    try {
-      TimeUnit.MILLISECONDS.sleep(millis);
-    } catch (InterruptedException e) {
-      throw Futures.interrupted();
     }
   }
 

@@ -5,16 +5,21 @@ import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Instance.Phase;
 import java.util.function.UnaryOperator;
 
-/** The changes to a catalog that both regions and the steward make. */
+/** What both regions and the steward ask of a catalog's instances, and do to them. */
 public final class Catalogs {
   private Catalogs() {}
+
+  /** Whether its entries are in the hidden family, and not in a table of its own. */
+  public static boolean isLocal(Instance instance) {
+    return instance.getTable().isEmpty();
+  }
 
   public static boolean isWritten(Instance instance) {
     return instance.getPhase() == Phase.BUILDING || mayBeRead(instance);
   }
 
   /** Whether a client may hold a lease on it. */
-  public static boolean mayBeRead(Instance instance) {
+  private static boolean mayBeRead(Instance instance) {
     return instance.getPhase() == Phase.READY || instance.getPhase() == Phase.RETIRING;
   }
 
@@ -38,7 +43,7 @@ public final class Catalogs {
         : retired(instance, reason);
   }
 
-  public static Catalog change(Catalog catalog, int id, UnaryOperator<Instance> change) {
+  static Catalog change(Catalog catalog, int id, UnaryOperator<Instance> change) {
     Catalog.Builder changed = catalog.toBuilder();
     for (int i = 0; i < catalog.getInstancesCount(); i++) {
       if (catalog.getInstances(i).getId() == id) {

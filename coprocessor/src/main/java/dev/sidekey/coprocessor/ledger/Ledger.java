@@ -5,6 +5,7 @@ import dev.sidekey.coprocessor.work.Futures;
 import dev.sidekey.format.Format;
 import dev.sidekey.format.LedgerLayout;
 import dev.sidekey.format.proto.Catalog;
+import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Tenure;
 import dev.sidekey.format.proto.Wish;
 import java.io.IOException;
@@ -91,11 +92,15 @@ public final class Ledger {
     throw new IOException("the catalog keeps changing");
   }
 
+  /** The same for one instance, if the catalog still has it. */
+  public void changeInstance(int id, UnaryOperator<Instance> change) throws IOException {
+    changeCatalog(catalog -> Catalogs.change(catalog, id, change));
+  }
+
   /** Retires an instance that may be wrong, for the steward to replace. */
   public void distrust(int instance, String reason) throws IOException {
     LOG.warn("Sidekey will rebuild an index of {}: {}", Bytes.toString(row), reason);
-    changeCatalog(
-        catalog -> Catalogs.change(catalog, instance, it -> Catalogs.distrusted(it, reason)));
+    changeInstance(instance, it -> Catalogs.distrusted(it, reason));
   }
 
   /** The text that any table has accepted under a path, or null. */

@@ -1,7 +1,6 @@
 package dev.sidekey.coprocessor.live;
 
 import dev.sidekey.coprocessor.global.IndexTable;
-import dev.sidekey.coprocessor.ledger.Catalogs;
 import dev.sidekey.coprocessor.ledger.LedgerWatch;
 import dev.sidekey.coprocessor.metrics.IndexMetrics;
 import dev.sidekey.coprocessor.outbox.Courier;
@@ -62,12 +61,7 @@ public final class ServerIndex {
             () -> {
               watch
                   .ledger()
-                  .changeCatalog(
-                      catalog ->
-                          Catalogs.change(
-                              catalog,
-                              instanceId,
-                              it -> it.toBuilder().setHasRecheck(true).build()));
+                  .changeInstance(instanceId, it -> it.toBuilder().setHasRecheck(true).build());
               watch.hurry();
               return Job.IDLE;
             },

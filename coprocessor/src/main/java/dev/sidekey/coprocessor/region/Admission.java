@@ -29,8 +29,15 @@ final class Admission {
     return view;
   }
 
-  void admit(@Nullable LedgerView actedOn) {
+  void admit(LedgerView actedOn) {
     view = actedOn;
+  }
+
+  /** Turns clients away until the next {@link #admit}. Returns whether they were being served. */
+  boolean withdraw() {
+    boolean admitted = view != null;
+    view = null;
+    return admitted;
   }
 
   /** A write cannot be indexed before the region knows its indexes. */

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.ledger.Catalogs;
 import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.ledger.LedgerView;
 import dev.sidekey.coprocessor.live.LiveIndex;
@@ -63,16 +64,10 @@ final class Upkeep {
   /** One run of the job. */
   long run() throws IOException {
     LedgerView view = tenure.look();
-    if (wasLost(view)) {
-      // Clients may still hold leases on the forgotten instances, which writes would now pass by.
-      if (admission.view() != null) {
-        admission.admit(null);
-        heir.outwaitLeases();
-      }
-      long left = heir.leaseMillisLeft();
-      if (left > 0) {
-        return left;
-      }
+    long left =
+        heir.outwaitLoss(view, live.all().stream().mapToInt(it -> it.id), admission::withdraw);
+    if (left > 0) {
+      return left;
     }
     if (view.ledgerExists() && tenure.recorded() == null && !takeOver(view)) {
       return Math.max(ONLINE_POLL_MILLIS, heir.leaseMillisLeft());
@@ -107,21 +102,11 @@ final class Upkeep {
     replace(new ArrayList<>());
   }
 
-  /** Whether the ledger has been deleted, with this region's record and its instances. */
-  private boolean wasLost(LedgerView view) {
-    return tenure.recorded() == null
-        && live.all().stream()
-            .anyMatch(
-                index ->
-                    view.catalog().getInstancesList().stream()
-                        .noneMatch(instance -> instance.getId() == index.id));
-  }
-
   private boolean takeOver(LedgerView view) throws IOException {
     if (epoch > 0) {
       // Someone else has recorded these rows. Only the server that has the region may take them
       // back.
-      admission.admit(null);
+      admission.withdraw();
       mark();
     }
     List<Holding> earlier = view.holdings(live.rows);
@@ -130,7 +115,7 @@ final class Upkeep {
     }
     // After a split or merge, the hidden family has entries of other rows or in other anchors.
     hasGarbage |=
-        view.catalog().getInstancesList().stream().anyMatch(it -> it.getTable().isEmpty())
+        view.catalog().getInstancesList().stream().anyMatch(Catalogs::isLocal)
             && !Holding.rowsOf(earlier.get(0).tenure).equals(live.rows);
     return true;
   }
@@ -167,7 +152,7 @@ final class Upkeep {
         index.shared.see(instance);
         next.add(index);
       }
-      if (instance.getTable().isEmpty()) {
+      if (Catalogs.isLocal(instance)) {
         local.add(instance.getId());
       }
     }

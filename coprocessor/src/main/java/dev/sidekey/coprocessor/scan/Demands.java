@@ -2,6 +2,7 @@ package dev.sidekey.coprocessor.scan;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
+import static java.util.Collections.unmodifiableList;
 
 import dev.sidekey.condition.ValueRange;
 import dev.sidekey.field.Column;
@@ -113,7 +114,7 @@ final class Demands {
     if (list.getOperator() == FilterList.Operator.MUST_PASS_ALL) {
       // It is inside an OR list, which may return a cell that this list stopped asking about.
       list.getFilters().forEach(member -> demands.addAll(of(member, verdict, false)));
-      return demands;
+      return unmodifiableList(demands);
     }
     for (Filter member : list.getFilters()) {
       List<Demand> choices = best(of(member, verdict, seesAll));
@@ -122,7 +123,7 @@ final class Demands {
       }
       demands.add(choices.get(0));
     }
-    return demands.isEmpty() ? demands : singletonList(Demand.anyOf(demands));
+    return demands.isEmpty() ? emptyList() : singletonList(Demand.anyOf(demands));
   }
 
   private List<Demand> best(List<Demand> demands) {

@@ -103,7 +103,7 @@ public final class Steward {
       throws IOException {
     long age = Futures.millisSince(seenAt.computeIfAbsent(instance, it -> System.nanoTime()));
     TableName indexTable =
-        instance.getTable().isEmpty() ? null : TableName.valueOf(instance.getTable());
+        Catalogs.isLocal(instance) ? null : TableName.valueOf(instance.getTable());
     switch (instance.getPhase()) {
       case CREATING:
         if (indexTable != null) {
@@ -167,7 +167,7 @@ public final class Steward {
   }
 
   private void change(Instance instance, UnaryOperator<Instance> change) throws IOException {
-    watch.ledger().changeCatalog(catalog -> Catalogs.change(catalog, instance.getId(), change));
+    watch.ledger().changeInstance(instance.getId(), change);
     watch.hurry();
   }
 

@@ -16,7 +16,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Decides which instances a data region claims, and retires those that it cannot vouch for. */
 public final class Heir {
@@ -35,9 +37,24 @@ public final class Heir {
     return Math.max(0, -Futures.millisSince(leasesEndAt));
   }
 
-  /** Takes nothing over until every lease that has been granted so far has run out. */
-  public void outwaitLeases() {
-    leasesEndAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Format.LEASE_MILLIS + 1);
+  /**
+   * Notices that the ledger was deleted, with the region's record and its instances. Clients may
+   * still hold leases on those, which writes would now pass by.
+   *
+   * @param maintained the instances that the region has been writing
+   * @param withdraw turns clients away, and says whether they were being served until now
+   * @return how long the region must wait before it looks again; 0 if it may go on
+   */
+  public long outwaitLoss(LedgerView view, IntStream maintained, BooleanSupplier withdraw) {
+    List<Instance> listed = view.catalog().getInstancesList();
+    if (tenure.recorded() != null
+        || maintained.allMatch(id -> listed.stream().anyMatch(it -> it.getId() == id))) {
+      return 0;
+    }
+    if (withdraw.getAsBoolean()) {
+      outwaitLeases();
+    }
+    return leaseMillisLeft();
   }
 
   /**
@@ -96,5 +113,10 @@ public final class Heir {
       outwaitLeases();
       watch.hurry();
     }
+  }
+
+  /** Takes nothing over until every lease that has been granted so far has run out. */
+  private void outwaitLeases() {
+    leasesEndAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Format.LEASE_MILLIS + 1);
   }
 }

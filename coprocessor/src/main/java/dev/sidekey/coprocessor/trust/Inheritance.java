@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.trust;
 
+import dev.sidekey.coprocessor.ledger.Catalogs;
 import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.ledger.Spans;
 import dev.sidekey.format.AnchorLayout;
@@ -34,8 +35,7 @@ final class Inheritance {
       }
       byte[] earlierStart = holding.tenure.getStart().toByteArray();
       boolean entriesElsewhere =
-          instance.getTable().isEmpty()
-              && !Arrays.equals(anchor, AnchorLayout.anchor(earlierStart));
+          Catalogs.isLocal(instance) && !Arrays.equals(anchor, AnchorLayout.anchor(earlierStart));
       if (entriesElsewhere || holding.tenure.getLoading()) {
         Spans.append(spans, Spans.of(holding.rows, false, epoch));
       } else {

@@ -12,14 +12,14 @@ import java.util.Set;
 import org.apache.hadoop.hbase.client.RegionInfo;
 
 /** A region as it opened, and whether that is how the earlier holders of its rows left them. */
-public final class Lineage {
+final class Lineage {
   private final RegionInfo region;
   private final ByteRange rows;
   private final StoreSeal files;
   private final boolean allBorrowed;
 
   /** To be called before anything has changed the region's files. */
-  public Lineage(RegionInfo region, StoreFiles files) {
+  Lineage(RegionInfo region, StoreFiles files) {
     this.region = region;
     this.rows = new ByteRange(region.getStartKey(), region.getEndKey());
     files.list();
@@ -27,12 +27,12 @@ public final class Lineage {
     this.allBorrowed = files.allBorrowed();
   }
 
-  public ByteRange rows() {
+  ByteRange rows() {
     return rows;
   }
 
   /** Whether nothing has touched the rows since their holders last recorded them. */
-  public boolean follows(List<Holding> holdings) {
+  boolean follows(List<Holding> holdings) {
     Tenure first = holdings.get(0).tenure;
     if (holdings.size() == 1 && first.getRegion().equals(region.getEncodedName())) {
       // With no seal it crashed, and its WAL has been replayed.

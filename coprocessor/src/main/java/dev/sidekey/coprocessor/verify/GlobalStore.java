@@ -29,7 +29,7 @@ final class GlobalStore implements EntryStore {
   static final long DEADLINE_MILLIS = 30_000;
 
   /** Few enough that the handler which serves them is soon free again. */
-  static final int GETS_PER_CALL = 250;
+  private static final int GETS_PER_CALL = 250;
 
   private final Subject subject;
 

@@ -105,11 +105,7 @@ final class Subject {
       if (waited > millis) {
         return false;
       }
-      try {
-        Thread.sleep(Math.min(500, 2 + waited / 4));
-      } catch (InterruptedException e) {
-        throw Futures.interrupted();
-      }
+      Futures.sleep(Math.min(500, 2 + waited / 4));
     }
     return true;
   }

@@ -25,6 +25,15 @@ public final class Futures {
     }
   }
 
+  /** Returns at once if the time is not positive. */
+  public static void sleep(long millis) throws InterruptedIOException {
+    try {
+      TimeUnit.MILLISECONDS.sleep(millis);
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
   /** What to throw on catching an InterruptedException. */
   public static InterruptedIOException interrupted() {
     Thread.currentThread().interrupt();
