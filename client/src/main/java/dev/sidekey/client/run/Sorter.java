@@ -96,7 +96,7 @@ final class Sorter implements Matches {
     if (++overflows >= MAX_PASSES) {
       throw new QueryException(
           "More than "
-              + (MAX_PASSES * maxBytes >> 20)
+              + ((MAX_PASSES * maxBytes) >> 20)
               + " MB of rows must be sorted together, because no index gives them in order. Select"
               + " fewer fields, set a lower limit, or use an index whose key ends with ["
               + Words.printable(order.toString())

@@ -1,6 +1,7 @@
 package dev.sidekey.client.run;
 
 import dev.sidekey.client.plan.Path;
+import dev.sidekey.client.plan.Plan;
 import dev.sidekey.client.stream.KeyRanges;
 import dev.sidekey.field.RowValues;
 import dev.sidekey.format.ByteRange;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that a query scans because an index cannot be relied on for them. All their entries are
@@ -49,8 +51,18 @@ final class Strays {
     return Arrays.equals(rank[0], SCANNED);
   }
 
+  /** Whether a query whose last row had this rank is in its second phase. */
+  static boolean isScanning(Plan plan, byte @Nullable [][] last) {
+    return plan.order == null && last != null && isScanned(last);
+  }
+
   KeyRanges all() {
     return all;
+  }
+
+  /** Those that may match. */
+  KeyRanges within(Plan plan) {
+    return all.intersect(plan.rows);
   }
 
   void add(KeyRanges rows, byte[] since) {
