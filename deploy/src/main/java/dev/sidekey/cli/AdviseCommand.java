@@ -4,6 +4,7 @@ import dev.sidekey.client.admin.IndexSample;
 import dev.sidekey.client.admin.Installer;
 import dev.sidekey.client.admin.Sampler;
 import dev.sidekey.field.Field;
+import dev.sidekey.field.JavaValues;
 import dev.sidekey.field.RowValues;
 import dev.sidekey.spec.Index;
 import dev.sidekey.spec.Spec;
@@ -110,7 +111,7 @@ final class AdviseCommand extends Subcommand {
       RowValues row = RowValues.of(result.getRow(), result.rawCells());
       List<String> cells = new ArrayList<>(Arrays.asList(brief(row.key())));
       for (Field field : spec.fields().values()) {
-        List<Object> values = field.javaValues(row);
+        List<Object> values = JavaValues.ofRow(field, row);
         cells.add(values.isEmpty() ? "NULL" : brief(values.size() == 1 ? values.get(0) : values));
       }
       columns.add(cells);

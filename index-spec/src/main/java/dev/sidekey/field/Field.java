@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A named, typed reading of part of a row. It is immutable, and nothing in a row makes it throw.
- * Fields are equal when their names and definitions are.
+ * Fields are equal when their names and definitions are. It yields canonical bytes; see {@link
+ * JavaValues} for output.
  */
 public final class Field {
   /** Where a field's bytes come from. */
@@ -200,14 +201,20 @@ public final class Field {
     }
     int start = out.size();
     boolean decoded = true;
-    for (byte[] item : Slice.items(raw, separator)) {
+    for (byte[] item : items(raw)) {
       decoded &= decodePiece(item, out);
     }
     dropRepeats(out.subList(start, out.size()));
     return decoded;
   }
 
-  private byte @Nullable [] piece(byte[] raw) {
+  /** A list's items; of any other field, just the bytes themselves. */
+  List<byte[]> items(byte[] raw) {
+    return separator == null ? Collections.singletonList(raw) : Slice.items(raw, separator);
+  }
+
+  /** The bytes that hold the value, or null if they are not there. */
+  byte @Nullable [] piece(byte[] raw) {
     return source == Source.FAMILY && !takes(raw) ? null : slice.cut(raw);
   }
 
@@ -254,34 +261,8 @@ public final class Field {
     return values;
   }
 
-  /** The row's values for output: in their order and letter case, repeats included. */
-  public List<Object> javaValues(RowValues row) {
-    List<Object> values = new ArrayList<>(1);
-    for (byte[] raw : raws(row)) {
-      for (byte[] item :
-          separator == null ? Collections.singletonList(raw) : Slice.items(raw, separator)) {
-        Object value = javaValue(item);
-        if (value != null) {
-          values.add(value);
-        }
-      }
-    }
-    return values;
-  }
-
-  /** What one qualifier, row key, cell value or list item holds, for output; null if nothing. */
-  public @Nullable Object javaValue(byte[] raw) {
-    byte[] piece = piece(raw);
-    return piece == null ? null : codec.toJava(piece);
-  }
-
-  /** The value of one of a family field's cells for output, or its bytes if it does not decode. */
-  public Object javaCellValue(byte[] cellValue) {
-    Object value = valueCodec.toJava(cellValue);
-    return value == null ? cellValue : value;
-  }
-
-  private List<byte[]> raws(RowValues row) {
+  /** What the field is read from: the row key, a cell's value, or each qualifier of its family. */
+  List<byte[]> raws(RowValues row) {
     if (source == Source.ROW_KEY) {
       return Collections.singletonList(row.key());
     }

@@ -100,8 +100,8 @@ class FieldTest {
     byte[] second = Bytes.toBytes(Long.MAX_VALUE - 5000);
     RowValues row = row(Bytes.add(first, second, bytes("suffix")));
 
-    assertThat(user.javaValues(row)).containsExactly(1234L);
-    assertThat(placed.javaValues(row)).containsExactly(Instant.ofEpochMilli(5000));
+    assertThat(JavaValues.ofRow(user, row)).containsExactly(1234L);
+    assertThat(JavaValues.ofRow(placed, row)).containsExactly(Instant.ofEpochMilli(5000));
     assertThat(user.rawOf(user.values(row).get(0))).isEqualTo(first);
     assertThat(placed.rawOf(placed.values(row).get(0))).isEqualTo(second);
     assertThat(List.of(placed.rowKeyOffset(), placed.rowKeyLength())).containsExactly(8, 8);
@@ -111,7 +111,7 @@ class FieldTest {
   void aListGivesDistinctValuesButPrintsAsWritten() {
     Field labels = field("{column: d:f, split: ',', ignore_case: true}");
     assertThat(decoded(labels, bytes("É,b,,é,B,"))).isEqualTo("[é, b]");
-    assertThat(labels.javaValues(row("k", "d:f", "É,b,,é"))).containsExactly("É", "b", "é");
+    assertThat(JavaValues.ofRow(labels, row("k", "d:f", "É,b,,é"))).containsExactly("É", "b", "é");
     String many = IntStream.range(0, 200_000).mapToObj(i -> "v" + i / 2).collect(joining(","));
     assertThat(labels.values(row("k", "d:f", many)).size()).isEqualTo(100_000);
   }
@@ -128,18 +128,18 @@ class FieldTest {
   void aFamilyYieldsTheQualifiersWithItsPrefix() {
     Field tag = field("{family: t, prefix: p, values: true, value_type: int, stored: binary}");
     RowValues row = row("k", "s:p0", "", "t:a", "", "t:p1", "", "t:p2", "", "tt:p3", "");
-    assertThat(tag.javaValues(row)).containsExactly("p1", "p2");
+    assertThat(JavaValues.ofRow(tag, row)).containsExactly("p1", "p2");
     assertThat(tag.cells(row, bytes("p2"))).hasSize(1);
     assertThat(tag.cells(row, bytes("a"))).isEmpty();
-    assertThat(tag.javaCellValue(Bytes.toBytes(7))).isEqualTo(7);
-    assertThat(tag.javaCellValue(bytes("x"))).isEqualTo(bytes("x"));
+    assertThat(JavaValues.ofCell(tag, Bytes.toBytes(7))).isEqualTo(7);
+    assertThat(JavaValues.ofCell(tag, bytes("x"))).isEqualTo(bytes("x"));
     assertThat(tag.decodeValue(bytes("x"))).isNull();
   }
 
   @Test
   void decimalsKeepTheirPlacesInOutputAndHaveLimits() {
     Field amount = field("{column: d:f, type: decimal, stored: text}");
-    assertThat(amount.javaValues(row("k", "d:f", "12.50")))
+    assertThat(JavaValues.ofRow(amount, row("k", "d:f", "12.50")))
         .containsExactly(new BigDecimal("12.50"));
     assertThat(decoded(amount, bytes("7".repeat(1000)))).isEqualTo("[" + "7".repeat(1000) + "]");
     assertThat(decoded(amount, bytes("7".repeat(1001)))).isEqualTo("undecodable");
@@ -166,7 +166,7 @@ class FieldTest {
             cell[i] = (byte) "0019-+.e :".charAt(random.nextInt(10));
           }
           RowValues row = row("k", "d:f", cell);
-          assertThat(field.javaValues(row))
+          assertThat(JavaValues.ofRow(field, row))
               .as(() -> type + " " + Arrays.toString(cell))
               .hasSameSizeAs(field.values(row));
         }

@@ -9,6 +9,7 @@ import dev.sidekey.condition.Conditions;
 import dev.sidekey.condition.Match;
 import dev.sidekey.field.Column;
 import dev.sidekey.field.Field;
+import dev.sidekey.field.JavaValues;
 import dev.sidekey.field.RowValues;
 import dev.sidekey.field.ValueType;
 import dev.sidekey.field.Words;
@@ -115,23 +116,23 @@ public final class Item {
   /** As {@link dev.sidekey.client.Row#get} gives it. */
   public @Nullable Object value(RowValues row) {
     if (field.source() != Field.Source.FAMILY) {
-      List<Object> values = field.javaValues(row);
+      List<Object> values = JavaValues.ofRow(field, row);
       return values.isEmpty() ? null : field.isList() ? values : values.get(0);
     }
     List<Cell> cells = cells(row);
     if (cells.isEmpty()) {
       return null;
     }
-    return key == null ? map(cells) : field.javaCellValue(CellUtil.cloneValue(cells.get(0)));
+    return key == null ? map(cells) : JavaValues.ofCell(field, CellUtil.cloneValue(cells.get(0)));
   }
 
   /** Every value, in the row's order. */
   public List<Object> values(RowValues row) {
     if (key == null) {
-      return field.javaValues(row);
+      return JavaValues.ofRow(field, row);
     }
     List<Object> values = new ArrayList<>(1);
-    cells(row).forEach(cell -> values.add(field.javaCellValue(CellUtil.cloneValue(cell))));
+    cells(row).forEach(cell -> values.add(JavaValues.ofCell(field, CellUtil.cloneValue(cell))));
     return values;
   }
 
@@ -144,9 +145,11 @@ public final class Item {
       byte[] qualifier = CellUtil.cloneQualifier(cell);
       // Many cells can share a part of their qualifiers, and none may be lost.
       Object name =
-          field.isWholeQualifier() ? field.javaValue(qualifier) : Bytes.toStringBinary(qualifier);
+          field.isWholeQualifier()
+              ? JavaValues.of(field, qualifier)
+              : Bytes.toStringBinary(qualifier);
       if (name != null) {
-        map.put(name, field.javaCellValue(CellUtil.cloneValue(cell)));
+        map.put(name, JavaValues.ofCell(field, CellUtil.cloneValue(cell)));
       }
     }
     return map.isEmpty() ? null : map;
