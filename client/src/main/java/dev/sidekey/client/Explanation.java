@@ -1,6 +1,6 @@
 package dev.sidekey.client;
 
-/** How a query is answered, and what that had cost when this was taken. */
+/** How a query is answered, and what that had cost when this was taken. Immutable. */
 public final class Explanation {
   private final String plan;
   private final long entriesRead;
@@ -14,12 +14,12 @@ public final class Explanation {
     this.calls = calls;
   }
 
-  /** In words, a sentence a line. */
+  /** In words, a sentence a line. They are for people, and may change between releases. */
   public String plan() {
     return plan;
   }
 
-  /** Under grants or labels, only entries that the user may see reach the client and count. */
+  /** Index entries read. Under grants or labels, only those that the user may see count. */
   public long entriesRead() {
     return entriesRead;
   }

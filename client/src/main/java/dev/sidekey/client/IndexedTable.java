@@ -39,7 +39,13 @@ public final class IndexedTable implements Closeable {
     leases = new Leases(name, stores);
   }
 
-  /** Makes no call yet. The connection stays the caller's to close. */
+  /**
+   * Makes no call yet, so a table that is missing or has no indexes shows only at the first use.
+   * The connection stays the caller's to close, after this.
+   *
+   * @param name the data table
+   * @throws IOException if the connection is closed
+   */
   public static IndexedTable open(Connection connection, TableName name) throws IOException {
     if (connection.isClosed()) {
       throw new IOException("Cannot open " + name + ": the connection is closed");
@@ -47,11 +53,18 @@ public final class IndexedTable implements Closeable {
     return new IndexedTable(name, deadline -> new HBaseStore(connection, name, deadline));
   }
 
+  /** The data table. */
   public TableName name() {
     return name;
   }
 
-  /** The table's fields and indexes, as they are now. */
+  /**
+   * The table's fields and indexes, as they were at most a few seconds ago. Not every one of those
+   * indexes need be ready.
+   *
+   * @throws IndexNotReadyException if the table does not run Sidekey, or has no spec in force yet
+   * @throws IllegalStateException if this is closed
+   */
   public Spec spec() throws IOException {
     return leases.current(Deadline.NONE).spec();
   }
@@ -59,10 +72,12 @@ public final class IndexedTable implements Closeable {
   /**
    * Starts a query, and returns when its first row has been read or there is none.
    *
-   * @throws ConditionException if the condition is faulty
+   * @throws ConditionException if the condition or a parameter is faulty
    * @throws QueryException if nothing serves it, or its selection, order or page token is faulty
    * @throws IndexNotReadyException if the index that it needs is not ready, or the table does not
    *     run Sidekey
+   * @throws IOException if HBase fails, or the query's timeout passes
+   * @throws IllegalStateException if this is closed
    */
   public Rows query(Query query) throws IOException {
     Deadline deadline = query.deadline();
@@ -78,20 +93,19 @@ public final class IndexedTable implements Closeable {
   }
 
   /**
-   * How many rows {@link #query} would return. It reads no more of each than the condition needs.
+   * How many rows {@link #query} would return, and so at most the limit. It reads no more of each
+   * than the condition needs, and fails as {@code query} does. A timeout bounds the whole count.
    */
   public long count(Query query) throws IOException {
-    Query bare = query;
-    if (query.after == null) {
-      bare = query.select();
-      bare.orderBy = null;
-    }
-    try (Rows rows = query(bare)) {
+    try (Rows rows = query(query.forCount())) {
       return rows.count();
     }
   }
 
-  /** Ends the background thread. Queries that have started can still be read. */
+  /**
+   * Ends the background thread, and leaves the connection open. Queries that have started can still
+   * be read. Closing again does nothing.
+   */
   @Override
   public void close() {
     leases.close();

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Query.where("merchant = ? AND created >= ?", "m42", since).select("amount").limit(100)
  * }</pre>
  *
- * <p>Names and types are checked when the query is run, against the table's spec.
+ * <p>Names and types are checked when the query is run, against the table's spec. So one query can
+ * be kept, shared between threads and run on any table. Calling a method again replaces what it set
+ * before. Only {@link #after} takes null.
  */
 public final class Query {
   final String condition;
@@ -38,10 +40,12 @@ public final class Query {
   }
 
   /**
-   * The rows for which a condition holds.
+   * The rows for which a condition holds, in no particular order.
    *
+   * @param condition such as {@code "city IN ('hz', 'sh') AND age >= ?"}
    * @param parameters one for each {@code ?}: a String, byte[], Boolean, Number, Instant or Date,
-   *     or in an IN list a Collection of those
+   *     or in an IN list a Collection of those. They are copied, and never read as part of the
+   *     condition's text
    */
   public static Query where(String condition, Object... parameters) {
     List<@Nullable Object> copies = new ArrayList<>(parameters.length);
@@ -53,7 +57,8 @@ public final class Query {
 
   /**
    * Returns only these: fields, cells such as {@code tag['city']}, or {@code ROW_KEY}. The default
-   * is the whole row. Only a query that selects can be answered from a covering index.
+   * is the whole row, and with no names it is the key alone. Only a query that selects can be
+   * answered from a covering index.
    */
   public Query select(String... names) {
     Query query = copy();
@@ -62,8 +67,12 @@ public final class Query {
   }
 
   /**
-   * Orders rows, as in {@code "population desc, name"}. Ties go by row key. A missing value sorts
-   * before all others, and so last with {@code desc}.
+   * Orders rows by single-valued fields, cells or {@code ROW_KEY}, as in {@code "population desc,
+   * name"}. Ties go by row key. A missing value sorts before all others, and so last with {@code
+   * desc}.
+   *
+   * <p>If no index gives the order, every match is read and sorted in bounded memory. That is
+   * refused when more than 100,000 rows match, unless the limit is at most that.
    */
   public Query orderBy(String order) {
     Query query = copy();
@@ -71,7 +80,11 @@ public final class Query {
     return query;
   }
 
-  /** Returns at most this many matching rows. */
+  /**
+   * Returns at most this many matching rows. The default is all of them.
+   *
+   * @throws QueryException if it is negative
+   */
   public Query limit(long rows) {
     if (rows < 0) {
       throw new QueryException("The limit is " + rows + "; it must be 0 or more");
@@ -91,7 +104,10 @@ public final class Query {
     return query;
   }
 
-  /** Uses this index and no other. */
+  /**
+   * Uses this index and no other. The query is refused if the spec has none of that name, or if it
+   * cannot serve the condition.
+   */
   public Query useIndex(String name) {
     Query query = copy();
     query.index = Objects.requireNonNull(name, "name");
@@ -116,6 +132,8 @@ public final class Query {
    * Bounds the wait for the first row, for each later one, or for a count. A scan call that is
    * under way is still bounded only by the connection's own timeouts. Without this, a deferred
    * index is given a minute to catch up.
+   *
+   * @throws QueryException unless it is positive
    */
   public Query timeout(Duration wait) {
     if (wait.isNegative() || wait.isZero()) {
@@ -123,6 +141,16 @@ public final class Query {
     }
     Query query = copy();
     query.timeout = wait;
+    return query;
+  }
+
+  /** With no selection or order, unless it has a page token, which holds only with them. */
+  Query forCount() {
+    if (after != null) {
+      return this;
+    }
+    Query query = select();
+    query.orderBy = null;
     return query;
   }
 

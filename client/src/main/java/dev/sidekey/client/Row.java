@@ -13,8 +13,12 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One matching row. A getter takes anything that was selected, and any row-key field. It returns
- * null for a value that is missing or does not decode as its type.
+ * One matching row. It holds its own cells, so it stays good after its {@link Rows} have moved on
+ * or are closed.
+ *
+ * <p>A getter takes anything that was selected, and any row-key field. It returns null for a value
+ * that is missing or does not decode as its type. It throws {@link QueryException} if the name is
+ * unknown or was not selected, or if the value is of a type that the getter does not take.
  */
 public final class Row {
   private final RowValues values;
@@ -25,6 +29,7 @@ public final class Row {
     this.selection = selection;
   }
 
+  /** A copy of the row key. */
   public byte[] key() {
     return values.key().clone();
   }
@@ -44,14 +49,17 @@ public final class Row {
     return selection.item(name).value(values);
   }
 
+  /** Of a string field, in the letter case that it was written in. */
   public @Nullable String getString(String name) {
     return get(name, String.class);
   }
 
+  /** Of a bytes field, or of {@code ROW_KEY}. The caller must not change the array. */
   public byte @Nullable [] getBytes(String name) {
     return get(name, byte[].class);
   }
 
+  /** Of a boolean field. */
   public @Nullable Boolean getBoolean(String name) {
     return get(name, Boolean.class);
   }
@@ -76,10 +84,12 @@ public final class Row {
     return value == null ? null : value.doubleValue();
   }
 
+  /** Of a decimal field, with the decimal places that it was written with. */
   public @Nullable BigDecimal getDecimal(String name) {
     return get(name, BigDecimal.class);
   }
 
+  /** Of a timestamp field, to the millisecond. */
   public @Nullable Instant getInstant(String name) {
     return get(name, Instant.class);
   }
@@ -91,11 +101,16 @@ public final class Row {
     return list;
   }
 
-  /** Of a family field. */
+  /**
+   * Of a family field: from qualifier to value, or null if it has no cell. A value that does not
+   * decode is given as its bytes. If the field is only a part of the qualifier, the keys are the
+   * whole qualifiers, as text.
+   */
   public @Nullable Map<?, ?> getMap(String name) {
     return get(name, Map.class);
   }
 
+  /** The row key, as the HBase shell writes it. */
   @Override
   public String toString() {
     return Bytes.toStringBinary(values.key());

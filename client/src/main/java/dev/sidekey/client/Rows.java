@@ -36,7 +36,14 @@ public final class Rows implements Iterable<Row>, Closeable {
     left = limit;
   }
 
-  /** The next row, or null at the end. */
+  /**
+   * The next row, or null at the end and from then on.
+   *
+   * @throws IOException if a read fails or times out. The next call goes on from the last row, with
+   *     no gap or repeat
+   * @throws QueryException if more rows must be sorted together than can be
+   * @throws IllegalStateException if these rows are closed
+   */
   public @Nullable Row next() throws IOException {
     if (!hasNext()) {
       return null;
@@ -45,7 +52,10 @@ public final class Rows implements Iterable<Row>, Closeable {
     return new Row(Objects.requireNonNull(run.next()).row, plan.question.selection);
   }
 
-  /** The remaining rows. It throws {@link UncheckedIOException} if a read fails. */
+  /**
+   * The remaining rows. It shares its place with {@link #next}, so a second iterator does not start
+   * again. It throws {@link UncheckedIOException} if a read fails.
+   */
   @Override
   public Iterator<Row> iterator() {
     return new Iterator<Row>() {

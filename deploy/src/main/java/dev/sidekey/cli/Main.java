@@ -78,6 +78,7 @@ public final class Main {
     this.terminal = terminal;
   }
 
+  @SuppressWarnings("SystemConsoleNull") // It decides only how progress is drawn.
   public static void main(String[] args) {
     PrintStream err = System.err;
     Logging.configure(Arrays.asList(args).contains("--verbose"));

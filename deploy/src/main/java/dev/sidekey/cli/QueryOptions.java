@@ -5,6 +5,7 @@ import dev.sidekey.client.Query;
 import dev.sidekey.client.Row;
 import dev.sidekey.client.Rows;
 import dev.sidekey.field.Field;
+import dev.sidekey.field.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +88,7 @@ final class QueryOptions {
     // A page token holds only for the selection and order that it was made with.
     boolean bare = count && after == null;
     if (!select.isEmpty() && !bare) {
-      query = query.select(names(String.join(",", select)).toArray(new String[0]));
+      query = query.select(Words.splitList(String.join(",", select)).toArray(new String[0]));
     } else if (bare || format == RowPrinter.Format.KEYS) {
       query = query.select();
     }
@@ -96,22 +97,6 @@ final class QueryOptions {
     query = index == null ? query : query.useIndex(index);
     query = allowScan ? query.allowScan() : query;
     return allowLag ? query.allowLag() : query;
-  }
-
-  /** Splits at the commas that are not in a literal, as that of {@code tag['a,b']} is. */
-  static List<String> names(String list) {
-    List<String> names = new ArrayList<>();
-    boolean quoted = false;
-    int start = 0;
-    for (int i = 0; i <= list.length(); i++) {
-      if (i == list.length() || (list.charAt(i) == ',' && !quoted)) {
-        names.add(list.substring(start, i).trim());
-        start = i + 1;
-      } else if (list.charAt(i) == '\'') {
-        quoted = !quoted;
-      }
-    }
-    return names;
   }
 
   private void print(Rows rows, Terminal terminal) throws IOException {

@@ -82,7 +82,7 @@ final class Text {
   }
 
   static String duration(Duration time) {
-    return time.getSeconds() < 120
+    return time.toMinutes() < 2
         ? String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0)
         : time.toMinutes() + " min";
   }

@@ -50,7 +50,7 @@ final class VerifyCommand extends Subcommand {
       }
       List<IndexStatus> indexes =
           index == null ? status.indexes() : Collections.singletonList(status.index(index));
-      estimatedRows = new Sampler(connection, table, 2_000).read(row -> {}).estimatedRows();
+      estimatedRows = Sampler.estimateRows(connection, table);
       boolean failed = false;
       for (IndexStatus each : indexes) {
         String obstacle = Verifier.obstacle(each);

@@ -79,7 +79,7 @@ final class Waiting {
   private long estimatedRows(Connection connection, TableName table) {
     if (estimatedRows < 0) {
       try {
-        estimatedRows = new Sampler(connection, table, 2_000).read(row -> {}).estimatedRows();
+        estimatedRows = Sampler.estimateRows(connection, table);
       } catch (IOException e) {
         // Regions are reopening, most likely. Only the bar needs this, and it asks again.
         return 0;

@@ -125,7 +125,7 @@ public final class OfflineBuild {
   }
 
   private void follow(EntryJob job, OfflineInstance instance) throws IOException {
-    long estimate = new Sampler(connection, table, 2_000).read(row -> {}).estimatedRows();
+    long estimate = Sampler.estimateRows(connection, table);
     for (int poll = 0; !job.isComplete(); poll++) {
       if (poll % POLLS_PER_CHECK == 0) {
         instance.check();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
 import dev.sidekey.cli.RowPrinter.Format;
+import dev.sidekey.field.Words;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -64,7 +65,7 @@ class RowPrinterTest {
 
   @Test
   void aSelectionSplitsOutsideLiterals() {
-    assertThat(QueryOptions.names("a, tag['it''s, b'],c"))
+    assertThat(Words.splitList("a, tag['it''s, b'],c"))
         .containsExactly("a", "tag['it''s, b']", "c");
   }
 }

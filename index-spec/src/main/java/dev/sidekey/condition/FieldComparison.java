@@ -30,15 +30,15 @@ public final class FieldComparison extends Condition {
             && !b.ignoreCase());
   }
 
-  public Field left() {
+  Field left() {
     return left;
   }
 
-  public Operator operator() {
+  Operator operator() {
     return operator;
   }
 
-  public Field right() {
+  Field right() {
     return right;
   }
 

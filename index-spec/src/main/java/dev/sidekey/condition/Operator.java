@@ -3,7 +3,7 @@ package dev.sidekey.condition;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison, defined by which of less, equal and greater satisfy it. */
-public enum Operator {
+enum Operator {
   EQUAL("=", false, true, false),
   NOT_EQUAL("!=", true, false, true),
   LESS("<", true, false, false),
@@ -32,12 +32,12 @@ public enum Operator {
     return symbol.equals("<>") ? NOT_EQUAL : null;
   }
 
-  public String symbol() {
+  String symbol() {
     return symbol;
   }
 
   /** Whether the result of a {@code compareTo} satisfies it. */
-  public boolean accepts(int order) {
+  boolean accepts(int order) {
     if (order == 0) {
       return equal;
     }

@@ -1,11 +1,13 @@
 package dev.sidekey.field;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** Puts users' text into messages and definitions. */
+/** Users' text: putting it into messages and definitions, and splitting lists of names. */
 public final class Words {
   private static final int MAX_QUOTED = 80;
   private static final int MAX_LISTED = 12;
@@ -49,6 +51,28 @@ public final class Words {
         || Character.isLetterOrDigit(codePoint)
         || type == Character.NON_SPACING_MARK
         || type == Character.COMBINING_SPACING_MARK;
+  }
+
+  /**
+   * Splits at the commas outside quotes, so not within {@code tag['a,b']}, and trims each piece.
+   */
+  public static List<String> splitList(String text) {
+    List<String> pieces = new ArrayList<>();
+    int start = 0;
+    char quote = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (quote != 0) {
+        quote = c == quote ? 0 : quote;
+      } else if (c == '\'' || c == '"') {
+        quote = c;
+      } else if (c == ',') {
+        pieces.add(text.substring(start, i).trim());
+        start = i + 1;
+      }
+    }
+    pieces.add(text.substring(start).trim());
+    return pieces;
   }
 
   /** Bytes as quoted ASCII that no other bytes share. */

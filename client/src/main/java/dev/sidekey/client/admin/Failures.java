@@ -5,7 +5,10 @@ import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.RetriesExhaustedWithDetailsException;
 
-/** Puts HBase's failures into words. Their messages hold every attempt and remote stack traces. */
+/**
+ * Internal: puts HBase's failures into words. Their messages hold every attempt and remote stack
+ * traces.
+ */
 public final class Failures {
   private Failures() {}
 

@@ -3,7 +3,6 @@ package dev.sidekey.client.admin;
 import dev.sidekey.format.Redaction;
 import dev.sidekey.format.proto.Wish;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,6 +17,10 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 /**
  * Watches and steers the indexes of tables. It borrows the connection, holds nothing that needs
  * closing, and is safe for several threads.
+ *
+ * <p>The servers do the work, so a build goes on after its caller has gone, and any call can be
+ * repeated after a failure. A method that is given an index throws {@link IllegalArgumentException}
+ * if the table's spec has none of that name.
  */
 public final class IndexAdmin {
   /** Enough for servers to read the ledger, even if their regions have to reopen first. */
@@ -28,6 +31,7 @@ public final class IndexAdmin {
 
   private final Connection connection;
 
+  /** Makes no call yet. */
   public IndexAdmin(Connection connection) {
     this.connection = connection;
   }
@@ -44,7 +48,12 @@ public final class IndexAdmin {
     }
   }
 
-  /** Also describes a table that is disabled or does not run Sidekey, as far as is recorded. */
+  /**
+   * Asks every region. It also describes a table that is disabled or does not run Sidekey, as far
+   * as is recorded; {@link TableStatus#problem} then says so.
+   *
+   * @throws IOException if there is no such table, or HBase fails
+   */
   public TableStatus status(TableName table) throws IOException {
     StatusReader reader = new StatusReader(connection, table);
     return reader.withSizes(reader.read());
@@ -78,38 +87,41 @@ public final class IndexAdmin {
   public TableStatus await(TableName table, Duration timeout, Predicate<TableStatus> condition)
       throws IOException {
     long start = System.nanoTime();
-    return poll(
-        new StatusReader(connection, table),
-        timeout,
-        status -> {
-          if (status.specError() == null && condition.test(status)) {
-            return true;
-          }
-          if (status.isStopped()) {
-            throw new DoNotRetryIOException(status.problem());
-          }
-          if (status.specError() != null && System.nanoTime() - start > RETRIED.toNanos()) {
-            throw new DoNotRetryIOException(
-                "The servers refuse the spec of " + table + ": " + status.specError());
-          }
-          return false;
-        });
+    return new StatusReader(connection, table)
+        .until(
+            timeout,
+            status -> {
+              if (status.specError() == null && condition.test(status)) {
+                return true;
+              }
+              if (status.isStopped()) {
+                throw new DoNotRetryIOException(status.problem());
+              }
+              if (status.specError() != null && System.nanoTime() - start > RETRIED.toNanos()) {
+                throw new DoNotRetryIOException(
+                    "The servers refuse the spec of " + table + ": " + status.specError());
+              }
+              return false;
+            });
   }
 
   /** Stops reading and maintaining an index. Returns once new readers are no longer offered it. */
   public void disable(TableName table, String index) throws IOException {
     defined(table, index);
     wish(table, index, wish -> wish.setDisabled(true));
-    poll(
-        new StatusReader(connection, table),
-        NOTICE,
-        status ->
-            status.isStopped()
-                || status.index(index).state() != IndexState.DISABLED
-                || !status.index(index).isLive());
+    new StatusReader(connection, table)
+        .until(
+            NOTICE,
+            status ->
+                status.isStopped()
+                    || status.index(index).state() != IndexState.DISABLED
+                    || !status.index(index).isLive());
   }
 
-  /** Lets a disabled index catch up. Follow it with {@link #awaitReady}. */
+  /**
+   * Has a disabled index built afresh, and does nothing to any other. Follow it with {@link
+   * #awaitReady}.
+   */
   public void enable(TableName table, String index) throws IOException {
     defined(table, index);
     wish(table, index, wish -> wish.setDisabled(false));
@@ -119,6 +131,8 @@ public final class IndexAdmin {
    * Starts to build an index afresh, beside the one that answers. A build that is under way already
    * is left to finish instead, unless it waits for an offline job. Follow it with {@link
    * #awaitReady}.
+   *
+   * @throws IOException also if the index is disabled
    */
   public void rebuild(TableName table, String index) throws IOException {
     IndexStatus status = enabled(table, index);
@@ -152,41 +166,11 @@ public final class IndexAdmin {
     LedgerRow ledger = new LedgerRow(connection, table);
     ledger.wish(index, change);
     Wish none = Wish.getDefaultInstance();
-    poll(
-        new StatusReader(connection, table),
-        NOTICE,
-        status ->
-            Redaction.of(status.lease().getWishesOrDefault(index, none))
-                .equals(Redaction.of(ledger.read().getWishesOrDefault(index, none))));
-  }
-
-  interface Condition {
-    boolean holds(TableStatus status) throws IOException;
-  }
-
-  static TableStatus poll(StatusReader reader, Duration timeout, Condition condition)
-      throws IOException {
-    long start = System.nanoTime();
-    while (true) {
-      TableStatus status = reader.read();
-      if (condition.holds(status)) {
-        return status;
-      }
-      Duration waited = Duration.ofNanos(System.nanoTime() - start);
-      if (waited.compareTo(timeout) >= 0) {
-        throw new IOException("Gave up after " + waited.getSeconds() + " s: " + status);
-      }
-      // Each reading calls every region, so a long wait asks less often.
-      pause(Math.min(2_000, 50 + waited.toMillis() / 20));
-    }
-  }
-
-  static void pause(long millis) throws InterruptedIOException {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while waiting for the servers");
-    }
+    new StatusReader(connection, table)
+        .until(
+            NOTICE,
+            status ->
+                Redaction.of(status.lease().getWishesOrDefault(index, none))
+                    .equals(Redaction.of(ledger.read().getWishesOrDefault(index, none))));
   }
 }

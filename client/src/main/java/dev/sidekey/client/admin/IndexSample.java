@@ -18,7 +18,9 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** What one index would hold for some rows. A "value" here is that of its first key field. */
+/**
+ * Internal: what one index would hold for some rows. A "value" here is that of its first key field.
+ */
 public final class IndexSample {
   private static final int EXAMPLES = 3;
 

@@ -173,7 +173,7 @@ public final class IndexStatus {
   }
 
   /** How many values did not decode as their type, with a few of them in words. */
-  public Undecodable undecodable() {
+  public UndecodableValues undecodable() {
     List<String> samples = new ArrayList<>();
     List<Undecodable> parts = new ArrayList<>();
     parts.add(current.getLoad().getUndecodable());
@@ -183,12 +183,13 @@ public final class IndexStatus {
         .distinct()
         .limit(MAX_SAMPLES)
         .forEach(samples::add);
-    return Undecodable.newBuilder()
-        .setCount(parts.stream().mapToLong(Undecodable::getCount).sum())
-        .addAllSamples(samples)
-        .build();
+    return new UndecodableValues(parts.stream().mapToLong(Undecodable::getCount).sum(), samples);
   }
 
+  /**
+   * The index's latest failure on any server, starting with its time; null if there was none. It
+   * stays after its cause is gone.
+   */
   public @Nullable String lastError() {
     return TableStatus.latest(allReports().map(InstanceStatus::getLastError));
   }

@@ -1,5 +1,7 @@
 package dev.sidekey.client.admin;
 
+import dev.sidekey.client.region.Pause;
+import dev.sidekey.entry.Entries;
 import dev.sidekey.field.Field;
 import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.Format;
@@ -24,7 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Installs, changes and upgrades: uploads a spec and a jar, and names them in the table's
- * descriptor. It needs access to the cluster's file system.
+ * descriptor. It borrows the connection, and needs access to the cluster's file system.
+ *
+ * <pre>{@code
+ * Installer installer = new Installer(connection);
+ * installer.apply(installer.plan(SpecReader.read("orders.yaml", bytes), jar, null, null));
+ * new IndexAdmin(connection).awaitReady(table, Duration.ofMinutes(10));
+ * }</pre>
  */
 public final class Installer {
   /** An install that has not added its family by now is stuck, and a new alter may be the cure. */
@@ -33,6 +41,7 @@ public final class Installer {
   private final Connection connection;
   private final Uploads uploads;
 
+  /** Makes no call yet. */
   public Installer(Connection connection) {
     this.connection = connection;
     uploads = new Uploads(connection.getConfiguration());
@@ -50,7 +59,7 @@ public final class Installer {
     }
   }
 
-  static Set<String> obstacles(Spec spec, TableDescriptor table) {
+  private static Set<String> obstacles(Spec spec, TableDescriptor table) {
     Set<String> reasons = new LinkedHashSet<>();
     TableName name = table.getTableName();
     if (table.isReadOnly()) {
@@ -75,7 +84,10 @@ public final class Installer {
     }
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
       for (Index index : spec.indexes().values()) {
-        if (family.isNewVersionBehavior() && reads(index, family)) {
+        if (family.isNewVersionBehavior()
+            && new Entries(index)
+                .families(table.getColumnFamilyNames())
+                .contains(family.getName())) {
           reasons.add(
               String.format(
                   "The family %s, which %s reads, has NEW_VERSION_BEHAVIOR. Its visible cells"
@@ -87,19 +99,14 @@ public final class Installer {
     return reasons;
   }
 
-  private static boolean reads(Index index, ColumnFamilyDescriptor family) {
-    // A cell of any family brings a row, and so an entry led by its key, into being.
-    return index.key().get(0).field().source() == Field.Source.ROW_KEY
-        || index.fields().stream()
-            .anyMatch(field -> Bytes.equals(field.family(), family.getName()));
-  }
-
   /**
    * Works out what would change, and changes nothing.
    *
    * @param jar the coprocessor jar, a local file
    * @param directory where files go; null for /sidekey, and to leave files that are right in place
    * @param buildRate rows a second for each server, 0 for no limit; null to leave it as it is
+   * @throws IllegalArgumentException if the jar, the directory or the rate cannot be used
+   * @throws IOException also if the table fails the {@link #check}
    */
   public Plan plan(Spec spec, Path jar, @Nullable String directory, @Nullable Long buildRate)
       throws IOException {
@@ -140,8 +147,9 @@ public final class Installer {
   }
 
   /**
-   * Carries a plan out, and leaves the building to the servers. If it is interrupted, a new plan
-   * holds what is left.
+   * Carries a plan out, and leaves the building to the servers. It deletes the data of the plan's
+   * {@linkplain Plan#drops drops} without asking. If it is interrupted, a new plan holds what is
+   * left.
    */
   public void apply(Plan plan) throws IOException {
     TableName table = plan.spec().table();
@@ -172,7 +180,7 @@ public final class Installer {
       while (plan.alters()
           && isAboutToAddFamily(admin.getDescriptor(name))
           && System.nanoTime() - start < FAMILY_WAIT_NANOS) {
-        IndexAdmin.pause(100);
+        Pause.sleep(100, "the hidden family");
       }
       TableDescriptor table = admin.getDescriptor(name);
       Installation next = plan.installation(table);

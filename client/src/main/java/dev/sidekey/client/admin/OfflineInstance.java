@@ -21,8 +21,8 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A new build of a global index that the servers maintain, and that the caller fills from a
- * snapshot. Call {@link #start}, and in the end {@link #finish} or {@link #withdraw}.
+ * Internal: a new build of a global index that the servers maintain, and that the caller fills from
+ * a snapshot. Call {@link #start}, and in the end {@link #finish} or {@link #withdraw}.
  */
 public final class OfflineInstance {
   /** Enough for an index table to be created, and for regions that are moving to open. */
@@ -91,8 +91,8 @@ public final class OfflineInstance {
   public Target start() throws IOException {
     ask();
     Lease lease =
-        IndexAdmin.poll(
-                reader,
+        reader
+            .until(
                 PATIENCE,
                 status -> {
                   if (status.isStopped()) {

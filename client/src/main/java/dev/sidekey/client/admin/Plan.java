@@ -47,10 +47,12 @@ public final class Plan {
     this.buildRate = buildRate;
   }
 
+  /** The one that is to be in force. */
   public Spec spec() {
     return spec;
   }
 
+  /** For an index of {@link #spec}, compared with the one of that name in the spec in force. */
   public Change change(Index index) {
     Spec inForce = before.specPath() == null ? null : before.spec();
     Index old = inForce == null ? null : inForce.indexes().get(index.name());
@@ -73,14 +75,17 @@ public final class Plan {
     return upgrade;
   }
 
+  /** Where the servers will find the spec, whether or not it is there already. */
   public Upload specFile() {
     return specFile;
   }
 
+  /** Likewise for the coprocessor jar. */
   public Upload jar() {
     return jar;
   }
 
+  /** The file that {@link #jar} was read from. */
   public Path localJar() {
     return localJar;
   }
@@ -100,6 +105,7 @@ public final class Plan {
     return installation(descriptor).attribute();
   }
 
+  /** Whether the table is up to date, with nothing to upload, alter or drop. */
   public boolean isEmpty() {
     return !alters() && uploads().isEmpty() && drops().isEmpty();
   }

@@ -21,12 +21,13 @@ import org.apache.hadoop.hbase.util.Pair;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a bounded number of a table's rows: short runs, at places spread over its regions and over
- * the keys within each. A region with no more than its share of rows is read whole.
+ * Internal: reads a bounded number of a table's rows: short runs, at places spread over its regions
+ * and over the keys within each. A region with no more than its share of rows is read whole.
  */
 public final class Sampler {
   public static final int DEFAULT_ROWS = 10_000;
 
+  private static final int ESTIMATE_ROWS = 2_000;
   private static final int MAX_ROWS = 1_000_000;
   private static final int MAX_REGIONS = 50;
   private static final int RUNS = 100;
@@ -74,6 +75,11 @@ public final class Sampler {
     this.connection = connection;
     this.name = name;
     this.maxRows = maxRows;
+  }
+
+  /** About how many rows a table has, from a sample that is quick to take. */
+  public static long estimateRows(Connection connection, TableName name) throws IOException {
+    return new Sampler(connection, name, ESTIMATE_ROWS).read(row -> {}).estimatedRows();
   }
 
   public int maxRows() {

@@ -1,5 +1,6 @@
 package dev.sidekey.client.admin;
 
+import dev.sidekey.client.region.Pause;
 import dev.sidekey.client.region.RegionCalls;
 import dev.sidekey.format.proto.Instance;
 import dev.sidekey.format.proto.Lease;
@@ -9,6 +10,7 @@ import dev.sidekey.format.proto.Request;
 import dev.sidekey.format.proto.StatusReply;
 import dev.sidekey.format.proto.StatusRequest;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +26,10 @@ final class StatusReader {
       Request.newBuilder().setLease(LeaseRequest.getDefaultInstance()).build();
   private static final Request STATUS =
       Request.newBuilder().setStatus(StatusRequest.getDefaultInstance()).build();
+
+  interface Awaited {
+    boolean holds(TableStatus status) throws IOException;
+  }
 
   private final Connection connection;
   private final TableName table;
@@ -60,6 +66,23 @@ final class StatusReader {
       }
       return new TableStatus(
           table, Installation.of(descriptor), problem, stopped, lease, regions, new HashMap<>());
+    }
+  }
+
+  /** The first status for which a condition holds. It fails with the last one if time runs out. */
+  TableStatus until(Duration timeout, Awaited condition) throws IOException {
+    long start = System.nanoTime();
+    while (true) {
+      TableStatus status = read();
+      if (condition.holds(status)) {
+        return status;
+      }
+      Duration waited = Duration.ofNanos(System.nanoTime() - start);
+      if (waited.compareTo(timeout) >= 0) {
+        throw new IOException("Gave up after " + waited.toMillis() / 1_000 + " s: " + status);
+      }
+      // Each reading calls every region, so a long wait asks less often.
+      Pause.sleep(Math.min(2_000, 50 + waited.toMillis() / 20), "the servers");
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.sidekey.client.admin;
 
+import dev.sidekey.client.region.Pause;
 import dev.sidekey.format.AnchorLayout;
 import dev.sidekey.format.Format;
 import dev.sidekey.format.IndexTableLayout;
@@ -43,7 +44,11 @@ public final class Uninstaller {
     ledger = new LedgerRow(connection, table);
   }
 
-  /** Whether the table has an attribute, a family, an index table or a ledger row of Sidekey's. */
+  /**
+   * Whether the table has an attribute, a family, an index table or a ledger row of Sidekey's.
+   *
+   * @throws IllegalArgumentException if it is one of Sidekey's own tables
+   */
   public boolean isInstalled() throws IOException {
     try (Admin admin = connection.getAdmin()) {
       TableDescriptor descriptor = descriptor(admin);
@@ -59,7 +64,14 @@ public final class Uninstaller {
     }
   }
 
-  /** Files are sought where the table's records point, in /sidekey, and in {@code directory}. */
+  /**
+   * Deletes every index of the table without asking, and leaves its own data. It reopens the
+   * table's regions, and waits a few seconds for queries' leases to end.
+   *
+   * @param directory where else to seek uploaded files, besides /sidekey and where the table's
+   *     records point; may be null
+   * @throws IllegalArgumentException if the table is one of Sidekey's own
+   */
   public void run(@Nullable String directory) throws IOException {
     boolean installed = isInstalled();
     try (Admin admin = connection.getAdmin()) {
@@ -75,7 +87,7 @@ public final class Uninstaller {
       }
       if (installed) {
         // Queries may rely on the index tables for one lease more.
-        IndexAdmin.pause(Format.LEASE_MILLIS);
+        Pause.sleep(Format.LEASE_MILLIS, "leases to end");
         removeData(admin);
       }
       sweeper.sweep(files);

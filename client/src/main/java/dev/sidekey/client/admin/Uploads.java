@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * servers read each path only once.
  */
 final class Uploads {
-  static final String DEFAULT_DIRECTORY = "/sidekey";
+  private static final String DEFAULT_DIRECTORY = "/sidekey";
 
   private static final int DIGEST_CHARS = 16;
 

@@ -22,6 +22,7 @@ public final class Verifier {
   private final Connection connection;
   private final TableName table;
 
+  /** For the indexes of one data table. It makes no call yet. */
   public Verifier(Connection connection, TableName table) {
     this.connection = connection;
     this.table = table;
@@ -43,22 +44,26 @@ public final class Verifier {
     }
   }
 
-  /** Changes nothing. */
+  /** A {@link #run} that changes nothing. Damage is a result, not an exception. */
   public Verification verify(String index) throws IOException {
     return run(index, false, progress -> {});
   }
 
-  /** Also mends what it finds. */
+  /**
+   * A {@link #run} that also mends what it finds. What is {@linkplain Verification#isDamaged left}
+   * needs a rebuild.
+   */
   public Verification repair(String index) throws IOException {
     return run(index, true, progress -> {});
   }
 
   /**
-   * Verifies the build of an index that answers queries.
+   * Verifies the build of an index that answers queries, and returns when all of it was compared.
    *
    * @param listener is shown the result as it grows, on this thread
-   * @throws IndexNotReadyException if there is an {@link #obstacle}
+   * @throws IndexNotReadyException if there is an {@link #obstacle}, or a region gives no status
    * @throws IllegalArgumentException if the table has no such index
+   * @throws IOException if a region keeps failing, or an outbox is not being delivered
    */
   public Verification run(String index, boolean repair, Consumer<Verification> listener)
       throws IOException {

@@ -1,5 +1,6 @@
 package dev.sidekey.client.admin;
 
+import dev.sidekey.client.region.Pause;
 import dev.sidekey.client.region.RegionCalls;
 import dev.sidekey.format.ByteRange;
 import dev.sidekey.format.Wire;
@@ -97,7 +98,7 @@ final class VerifySteps {
       if (System.nanoTime() - start > (failed ? FAILING_NANOS : OUTBOX_NANOS)) {
         throw failure((failed ? "" : "an outbox is not being delivered. ") + late.getError());
       }
-      IndexAdmin.pause(MAX_PAUSE_MILLIS);
+      Pause.sleep(MAX_PAUSE_MILLIS, "the servers");
     }
   }
 
@@ -149,7 +150,7 @@ final class VerifySteps {
       if (unfinished.size() < running.size()) {
         pause = MIN_PAUSE_MILLIS;
       } else {
-        IndexAdmin.pause(pause);
+        Pause.sleep(pause, "the servers");
         pause = Math.min(MAX_PAUSE_MILLIS, pause + pause / 4 + 1);
       }
       running = unfinished;

@@ -1,6 +1,7 @@
 package dev.sidekey.client.lease;
 
 import dev.sidekey.client.region.Deadline;
+import dev.sidekey.client.region.Pause;
 import dev.sidekey.client.region.RegionCalls;
 import dev.sidekey.client.region.Store;
 import dev.sidekey.format.ByteRange;
@@ -9,7 +10,6 @@ import dev.sidekey.format.proto.DrainRequest;
 import dev.sidekey.format.proto.Reply;
 import dev.sidekey.format.proto.Request;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -61,7 +61,7 @@ public final class Drain {
         throw timeout(index, deadline, left.size(), error);
       }
       waits = left;
-      sleep(pause);
+      Pause.sleep(pause, "a deferred index");
     }
   }
 
@@ -92,14 +92,5 @@ public final class Drain {
             index.index().name(),
             left,
             error.isEmpty() ? "" : " (" + error + ")"));
-  }
-
-  private static void sleep(long millis) throws InterruptedIOException {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while waiting for a deferred index");
-    }
   }
 }

@@ -60,8 +60,8 @@ public final class Order implements Comparator<byte[][]> {
     List<Term> terms = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     boolean settled = false;
-    for (String words : split(text)) {
-      Term term = term(words.trim(), spec);
+    for (String words : Words.splitList(text)) {
+      Term term = term(words, spec);
       settled |= term.is(Field.ROW_KEY, false);
       if (!settled && seen.add(term.item.definition()) && !facts.isConstant(term.item)) {
         terms.add(term);
@@ -84,26 +84,6 @@ public final class Order implements Comparator<byte[][]> {
           "Cannot order by " + Words.quote(name) + ", which has many values in a row");
     }
     return new Term(item, directed && direction.group().equalsIgnoreCase("desc"));
-  }
-
-  /** At the commas outside quotes. */
-  private static List<String> split(String text) {
-    List<String> pieces = new ArrayList<>();
-    int start = 0;
-    char quote = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (quote != 0) {
-        quote = c == quote ? 0 : quote;
-      } else if (c == '\'' || c == '"') {
-        quote = c;
-      } else if (c == ',') {
-        pieces.add(text.substring(start, i));
-        start = i + 1;
-      }
-    }
-    pieces.add(text.substring(start));
-    return pieces;
   }
 
   /** The length of a rank. */

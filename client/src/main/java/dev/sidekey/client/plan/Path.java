@@ -49,6 +49,11 @@ public abstract class Path {
     return isByRow() && order.isByRow() ? ByteRange.after(rank[0]) : START;
   }
 
+  /** Whether {@link #seek} may pass rows that lack the order's first value and so rank last. */
+  public boolean seeksPastMissing(Order order) {
+    return false;
+  }
+
   /** Whether a row's present entries can give it several positions. */
   public abstract boolean repeatsRows();
 
@@ -85,10 +90,5 @@ public abstract class Path {
     return text.length() <= 200
         ? text
         : text.substring(0, text.offsetByCodePoints(200, -1)) + "...";
-  }
-
-  /** Whether {@link #seek} may pass rows that lack the order's first value and so rank last. */
-  public boolean seeksPastMissing(Order order) {
-    return false;
   }
 }

@@ -28,12 +28,8 @@ public final class Columns {
 
   public static Columns all() {
     Columns columns = new Columns();
-    columns.addAll();
+    columns.all = true;
     return columns;
-  }
-
-  public void addAll() {
-    all = true;
   }
 
   public void addFamily(byte[] family) {
