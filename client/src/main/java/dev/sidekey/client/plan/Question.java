@@ -1,6 +1,8 @@
 package dev.sidekey.client.plan;
 
+import dev.sidekey.client.QueryException;
 import dev.sidekey.condition.Condition;
+import dev.sidekey.condition.ConditionException;
 import dev.sidekey.condition.Conditions;
 import dev.sidekey.spec.Spec;
 import java.util.ArrayList;
@@ -20,6 +22,8 @@ public final class Question {
   final Facts facts;
 
   /**
+   * Parses them.
+   *
    * @throws ConditionException if the condition is faulty
    * @throws QueryException if the selection or the order is
    */
