@@ -50,9 +50,12 @@ final class ServerRuntime {
     TableName table = env.getRegionInfo().getTable();
     ServerRuntime runtime =
         RUNNING.computeIfAbsent(env.getServerName(), it -> new ServerRuntime(env));
+    TableRuntime shared =
+        runtime.tables.computeIfAbsent(
+            table, it -> new TableRuntime(table, runtime, Registries.lasting(env)));
+    // Counted last, since a region that fails to join never leaves.
     runtime.regions.merge(table, 1, Integer::sum);
-    return runtime.tables.computeIfAbsent(
-        table, it -> new TableRuntime(table, runtime, Registries.lasting(env)));
+    return shared;
   }
 
   static synchronized void leave(TableRuntime table) {
