@@ -1,5 +1,8 @@
 package dev.sidekey.field;
 
+import static java.text.Normalizer.Form.NFC;
+
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -82,6 +85,14 @@ public final class Words {
 
   /** The fix for an unknown word: the choice it resembles, or else what the choices are. */
   public static String suggest(String word, Collection<String> choices) {
+    String composed = Normalizer.normalize(word, NFC);
+    for (String choice : choices) {
+      if (!choice.equals(word) && Normalizer.normalize(choice, NFC).equals(composed)) {
+        return "it looks like "
+            + quote(choice)
+            + ", but encodes its accents otherwise; copy that name";
+      }
+    }
     String closest = closest(word, choices);
     if (closest != null) {
       return "did you mean " + quote(closest) + "?";

@@ -101,6 +101,8 @@ class SpecReaderTest {
             "6:13: the value has the invisible character U+200B",
             manual.replace("\"_\"", "“_”"),
             "curly quotes",
+            manual.replace("  email:", "  \u00e9mail:").replace("[email]", "[e\u0301mail]"),
+            "encodes its accents otherwise",
             manual.replace("\n  ", "\n\u00a0\u00a0"),
             "no-break space")
         .forEach((text, why) -> assertThatThrownBy(() -> read(text)).hasMessageContaining(why));
