@@ -84,8 +84,11 @@ final class AdviseCommand extends Subcommand {
       throws IOException {
     try (Progress progress = new Progress(terminal, "Sampling")) {
       AtomicInteger read = new AtomicInteger();
-      return sampler.read(
-          each.andThen(row -> progress.update(read.incrementAndGet(), sampler.maxRows())));
+      Sampler.Extent extent =
+          sampler.read(
+              each.andThen(row -> progress.update(read.incrementAndGet(), sampler.maxRows())));
+      progress.finish();
+      return extent;
     }
   }
 
