@@ -6,8 +6,8 @@ import dev.sidekey.harness.Build;
 import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.Output;
 import dev.sidekey.harness.Tables;
+import dev.sidekey.manual.Page;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,7 +26,6 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class Example {
   private static final Pattern CREATE =
       Pattern.compile("create '(\\w+)', \\{NAME => '(\\w+)'(?:, TTL => (\\d+))?}");
-  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
 
   private final Cluster cluster;
   private final Path directory;
@@ -37,10 +36,10 @@ final class Example {
   Example(Cluster cluster, String name) throws IOException {
     this.cluster = cluster;
     directory = Build.file("examples/" + name);
-    String readme = Files.readString(directory.resolve("README.md")).replace("\\\n", "");
-    readme.lines().filter(line -> line.startsWith("sidekey ")).forEach(this::addCommand);
+    Page readme = Page.of("examples/" + name + "/README.md");
+    readme.blocks().forEach(block -> block.commands().forEach(this::addCommand));
 
-    Matcher create = CREATE.matcher(readme);
+    Matcher create = CREATE.matcher(readme.text());
     assertThat(create.find()).as("a create statement").isTrue();
     var family = ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(create.group(2)));
     if (create.group(3) != null) {
@@ -96,12 +95,9 @@ final class Example {
     return output;
   }
 
-  private void addCommand(String line) {
-    List<String> words = new ArrayList<>();
-    for (Matcher match = WORD.matcher(line); match.find(); ) {
-      String word = match.group(match.group(1) != null ? 1 : match.group(2) != null ? 2 : 3);
-      words.add(word.endsWith(".yaml") ? directory.resolve(word).toString() : word);
-    }
-    commands.add(words.subList(1, words.size()));
+  private void addCommand(List<String> written) {
+    List<String> words = new ArrayList<>(written);
+    words.replaceAll(word -> word.endsWith(".yaml") ? directory.resolve(word).toString() : word);
+    commands.add(words);
   }
 }
