@@ -1,73 +1,51 @@
 package dev.sidekey.harness;
 
 import java.io.IOException;
-import java.net.BindException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.client.Admin;
-import org.apache.hadoop.hbase.master.HMaster;
-import org.apache.hadoop.hbase.regionserver.HRegionServer;
 import org.apache.hadoop.hbase.zookeeper.ZKUtil;
 import org.apache.hadoop.hbase.zookeeper.ZKWatcher;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.server.ZooKeeperServerMain;
+import org.jspecify.annotations.Nullable;
 
 /**
  * ZooKeeper, a NameNode, a DataNode, a master and region servers, each a process of its own with
- * stock handlers and nothing of Sidekey on its classpath. Region servers count from 0.
+ * stock handlers and nothing of Sidekey on its classpath. Region servers count from 0. This class
+ * starts them and causes their faults; {@link ProcessLayout} configures them.
  */
 public final class ProcessCluster extends BaseCluster {
-  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-
-  private final Configuration configuration = HBaseConfiguration.create();
-  private final Path logs;
-  private final int zooKeeperPort;
-  private final int nameNodePort;
-  private final int masterPort;
-  private final List<Integer> regionServerPorts = new ArrayList<>();
-  private final List<Duration> skews = new ArrayList<>();
-  private final Daemon zooKeeper;
-  private final Daemon nameNode;
-  private final Daemon dataNode;
+  private final ProcessLayout layout;
   private final Daemon master;
-  private final List<Daemon> regionServers = new ArrayList<>();
-  // Below the range that the kernel gives to outgoing connections, so a port stays free over a
-  // restart.
-  private int lastPort = ThreadLocalRandom.current().nextInt(20_000, 30_000);
+  private final List<Daemon> regionServers;
 
   /** What a cluster is made of. */
   public static final class Builder {
-    private final Map<String, String> settings = new HashMap<>();
-    private final Map<Integer, Map<String, String>> serverSettings = new HashMap<>();
-    private final Map<Integer, Duration> skews = new HashMap<>();
-    private String name = "cluster";
-    private int regionServers = 2;
-    private UnaryOperator<Jvm> masterJvm = jvm -> jvm;
-    private BiFunction<Integer, Jvm, Jvm> regionServerJvm = (server, jvm) -> jvm;
+    final Map<String, String> settings = new HashMap<>();
+    final Map<Integer, Map<String, String>> serverSettings = new HashMap<>();
+    final Map<Integer, Duration> skews = new HashMap<>();
+    String name = "cluster";
+    int regionServers = 2;
+    @Nullable List<Path> hbaseJars;
+    UnaryOperator<Jvm> masterJvm = jvm -> jvm;
+    BiFunction<Integer, Jvm, Jvm> regionServerJvm = (server, jvm) -> jvm;
 
     private Builder() {}
 
@@ -100,6 +78,12 @@ public final class ProcessCluster extends BaseCluster {
       return this;
     }
 
+    /** Runs the master and region servers from another release's jars, which log with log4j 1. */
+    public Builder hbase(List<Path> jars) {
+      hbaseJars = jars;
+      return this;
+    }
+
     public Builder masterJvm(UnaryOperator<Jvm> change) {
       masterJvm = change;
       return this;
@@ -116,7 +100,7 @@ public final class ProcessCluster extends BaseCluster {
       try {
         // Formatting registers metrics, which a second cluster of this JVM would find taken.
         DefaultMetricsSystem.setMiniClusterMode(true);
-        NameNode.format(new Configuration(cluster.configuration));
+        NameNode.format(new Configuration(cluster.configuration()));
         cluster.startServers();
         cluster.connect();
         cluster.awaitHBase();
@@ -134,113 +118,18 @@ public final class ProcessCluster extends BaseCluster {
   }
 
   private ProcessCluster(Builder plan) throws IOException {
-    logs = Build.logs().resolve(plan.name);
-    FileUtils.deleteDirectory(logs.toFile());
-    Files.createDirectories(logs);
-    zooKeeperPort = freePort();
-    nameNodePort = freePort();
-    masterPort = freePort();
-    Map<String, String> settings = settings(plan.regionServers);
-    settings.putAll(plan.settings);
-    settings.forEach(configuration::set);
-    writeConfDir(settings);
-
-    zooKeeper = daemon("zookeeper", jvm -> jvm, ZooKeeperServerMain.class, List.of(writeZooCfg()));
-    nameNode = daemon("namenode", jvm -> jvm, NameNode.class, List.of());
-    // Every WAL edit passes through it, so it keeps the optimising compiler.
-    dataNode =
-        daemon(
-            "datanode",
-            jvm -> jvm.withOptions("-XX:TieredStopAtLevel=4"),
-            DataNode.class,
-            List.of());
-    master = daemon("master", plan.masterJvm, HMaster.class, List.of("start"));
-    for (int i = 0; i < plan.regionServers; i++) {
-      int server = i;
-      String name = "regionserver-" + server;
-      regionServerPorts.add(freePort());
-      Map<String, String> own = new HashMap<>(plan.serverSettings.getOrDefault(server, Map.of()));
-      own.put("hbase.regionserver.port", regionServerPorts.get(server).toString());
-      own.put("hbase.tmp.dir", scratch.directory(name).toString());
-      List<String> arguments = new ArrayList<>();
-      own.forEach((key, value) -> arguments.add("-D" + key + "=" + value));
-      arguments.add("start");
-      Duration skew = plan.skews.getOrDefault(server, Duration.ZERO);
-      skews.add(skew);
-      UnaryOperator<Jvm> clock = skew.isZero() ? jvm -> jvm : skewed(skew);
-      regionServers.add(
-          daemon(
-              name,
-              jvm -> plan.regionServerJvm.apply(server, clock.apply(jvm)),
-              skew.isZero() ? HRegionServer.class : SkewedRegionServer.class,
-              arguments));
-    }
-  }
-
-  private UnaryOperator<Jvm> skewed(Duration skew) throws IOException {
-    String file = SkewedRegionServer.class.getName().replace('.', '/') + ".class";
-    Path classes = scratch.directory("clock");
-    FileUtils.copyURLToFile(IOUtils.resourceToURL("/" + file), classes.resolve(file).toFile());
-    String option = "-D" + SkewedRegionServer.MILLIS + "=" + skew.toMillis();
-    return jvm -> jvm.withClasspath(List.of(classes)).withOptions(option);
-  }
-
-  private Map<String, String> settings(int servers) throws IOException {
-    Map<String, String> settings = commonSettings();
-    String hdfs = "hdfs://127.0.0.1:" + nameNodePort;
-    settings.put("fs.defaultFS", hdfs);
-    settings.put("dfs.namenode.http-address", "127.0.0.1:0");
-    settings.put("dfs.datanode.hostname", "localhost");
-    settings.put("dfs.datanode.address", "127.0.0.1:" + freePort());
-    settings.put("dfs.datanode.ipc.address", "127.0.0.1:" + freePort());
-    settings.put("dfs.datanode.http.address", "127.0.0.1:0");
-    settings.put("hbase.cluster.distributed", "true");
-    settings.put("hbase.rootdir", hdfs + "/hbase");
-    settings.put("hbase.zookeeper.property.clientPort", Integer.toString(zooKeeperPort));
-    settings.put("hbase.master.port", Integer.toString(masterPort));
-    settings.put("hbase.master.wait.on.regionservers.maxtostart", Integer.toString(servers));
-    return settings;
-  }
-
-  private String writeZooCfg() throws IOException {
-    String text =
-        """
-        dataDir=%s
-        clientPort=%d
-        clientPortAddress=127.0.0.1
-        maxClientCnxns=0
-        admin.enableServer=false
-        forceSync=no
-        """
-            .formatted(scratch.directory("zookeeper"), zooKeeperPort);
-    return Files.writeString(confDir().resolve("zoo.cfg"), text).toString();
-  }
-
-  private int freePort() throws IOException {
-    while (true) {
-      try (ServerSocket socket = new ServerSocket(++lastPort, 1, LOOPBACK)) {
-        return socket.getLocalPort();
-      } catch (BindException taken) {
-        // The next one may be free.
-      }
-    }
-  }
-
-  private Daemon daemon(
-      String name, UnaryOperator<Jvm> change, Class<?> main, List<String> arguments)
-      throws IOException {
-    Path log = logs.resolve(name + ".log");
-    ProcessBuilder command = change.apply(stockJvm(log)).command(main.getName(), arguments);
-    return new Daemon(command.directory(scratch.directory(name).toFile()), log);
+    layout = new ProcessLayout(this, plan);
+    master = layout.master;
+    regionServers = layout.regionServers;
   }
 
   private void startServers() throws IOException {
-    zooKeeper.start();
-    nameNode.start();
-    dataNode.start();
-    awaitPort("ZooKeeper", zooKeeperPort);
-    awaitPort("the NameNode", nameNodePort);
-    try (var hdfs = (DistributedFileSystem) FileSystem.newInstance(configuration)) {
+    layout.zooKeeper.start();
+    layout.nameNode.start();
+    layout.dataNode.start();
+    awaitPort("ZooKeeper", layout.zooKeeperPort);
+    awaitPort("the NameNode", layout.nameNodePort);
+    try (var hdfs = (DistributedFileSystem) FileSystem.newInstance(layout.configuration)) {
       await("HDFS", () -> hdfs.getStatus().getCapacity() > 0 && !hdfs.isInSafeMode());
     }
     startHBase();
@@ -254,7 +143,7 @@ public final class ProcessCluster extends BaseCluster {
   }
 
   private void awaitHBase() throws IOException {
-    awaitPort("the master", masterPort);
+    awaitPort("the master", layout.masterPort);
     try (Admin admin = connection().getAdmin()) {
       // A master refuses to list tables until it is initialised.
       await("the master", () -> admin.listTableNames() != null);
@@ -270,7 +159,7 @@ public final class ProcessCluster extends BaseCluster {
     await(
         what,
         () -> {
-          new Socket(LOOPBACK, port).close();
+          new Socket(InetAddress.getLoopbackAddress(), port).close();
           return true;
         });
   }
@@ -282,7 +171,7 @@ public final class ProcessCluster extends BaseCluster {
   }
 
   private void await(String what, Callable<Boolean> ready) {
-    Await.await(what + " to start; see " + logs)
+    Await.await(what + " to start; see " + layout.logs)
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(
             () -> {
@@ -294,14 +183,14 @@ public final class ProcessCluster extends BaseCluster {
   private Optional<ServerName> registered(int server) throws IOException {
     try (Admin admin = connection().getAdmin()) {
       return admin.getRegionServers().stream()
-          .filter(name -> name.getPort() == regionServerPorts.get(server))
+          .filter(name -> name.getPort() == layout.regionServerPorts.get(server))
           .findAny();
     }
   }
 
   @Override
   public Configuration configuration() {
-    return configuration;
+    return layout.configuration;
   }
 
   public int regionServerCount() {
@@ -315,7 +204,7 @@ public final class ProcessCluster extends BaseCluster {
 
   /** The number of the region server that has, or once had, this name. */
   public int serverNumber(ServerName name) {
-    return regionServerPorts.indexOf(name.getPort());
+    return layout.regionServerPorts.indexOf(name.getPort());
   }
 
   public boolean isAlive(int server) {
@@ -327,7 +216,7 @@ public final class ProcessCluster extends BaseCluster {
   }
 
   public ProcessHandle dataNodeProcess() {
-    return dataNode.handle();
+    return layout.dataNode.handle();
   }
 
   /** A region server's log, over all its restarts. */
@@ -358,7 +247,7 @@ public final class ProcessCluster extends BaseCluster {
 
   /** Has the master take a region server for dead, as when its ZooKeeper session runs out. */
   public void expire(int server) throws IOException {
-    try (ZKWatcher watcher = new ZKWatcher(configuration, "harness", null)) {
+    try (ZKWatcher watcher = new ZKWatcher(layout.configuration, "harness", null)) {
       String parent = watcher.getZNodePaths().rsZNode;
       for (String name : ZKUtil.listChildrenNoWatch(watcher, parent)) {
         if (serverNumber(ServerName.valueOf(name)) == server) {
@@ -377,7 +266,7 @@ public final class ProcessCluster extends BaseCluster {
       regionServers.get(server).start();
     }
     for (int server : servers) {
-      awaitRegistered(server, now + skews.get(server).toMillis());
+      awaitRegistered(server, now + layout.skews.get(server).toMillis());
     }
   }
 
@@ -401,7 +290,7 @@ public final class ProcessCluster extends BaseCluster {
 
   private void killMaster() throws IOException {
     master.kill();
-    try (ZKWatcher watcher = new ZKWatcher(configuration, "harness", null)) {
+    try (ZKWatcher watcher = new ZKWatcher(layout.configuration, "harness", null)) {
       ZKUtil.deleteNodeFailSilent(watcher, watcher.getZNodePaths().masterAddressZNode);
     } catch (KeeperException e) {
       throw new IOException(e);
@@ -432,12 +321,14 @@ public final class ProcessCluster extends BaseCluster {
     // Otherwise files would be archived while they are copied.
     master.kill();
     regionServers.forEach(Daemon::kill);
-    var copy = new org.apache.hadoop.fs.Path(logs.resolve("hbase").toUri());
+    var copy = new org.apache.hadoop.fs.Path(layout.logs.resolve("hbase").toUri());
     fileSystem().copyToLocalFile(false, new org.apache.hadoop.fs.Path("/hbase"), copy, true);
   }
 
   private Stream<Daemon> daemons() {
-    return Stream.concat(regionServers.stream(), Stream.of(master, dataNode, nameNode, zooKeeper));
+    return Stream.concat(
+        regionServers.stream(),
+        Stream.of(master, layout.dataNode, layout.nameNode, layout.zooKeeper));
   }
 
   @Override
