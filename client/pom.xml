@@ -22,4 +22,53 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>javadoc</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <!-- The other packages are internal. -->
+              <sourceFileIncludes>
+                <sourceFileInclude>dev/sidekey/client/*.java</sourceFileInclude>
+                <sourceFileInclude>dev/sidekey/client/admin/*.java</sourceFileInclude>
+              </sourceFileIncludes>
+              <doclint>all,-missing</doclint>
+              <show>public</show>
+              <quiet>true</quiet>
+              <bottom>Licensed under the Apache License, Version 2.0.</bottom>
+              <locale>en</locale>
+              <notimestamp>true</notimestamp>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

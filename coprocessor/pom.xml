@@ -38,6 +38,16 @@
                   <include>dev.sidekey:*</include>
                 </includes>
               </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>dev.sidekey:sidekey-index-spec</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/NOTICE</exclude>
+                  </excludes>
+                </filter>
+              </filters>
             </configuration>
           </execution>
         </executions>

@@ -48,6 +48,9 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
       <!-- Relocated here, once, so that neither an application nor a server meets our versions. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -71,6 +74,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>core/**</exclude>
                     <exclude>google/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>

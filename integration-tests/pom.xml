@@ -172,7 +172,6 @@
       <!-- The shell needs its own HBase version. A plugin's dependencies are resolved apart from the module's. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
         <dependencies>
           <dependency>
             <groupId>org.apache.hbase</groupId>
@@ -191,6 +190,8 @@
               <target>
                 <pathconvert property="shell.classpath" refid="maven.plugin.classpath"/>
                 <echo file="${launch.directory}/shell.classpath" encoding="UTF-8" message="${shell.classpath}"/>
+                <echo file="${launch.directory}/archive.path" encoding="UTF-8"
+                      message="${project.basedir}/../deploy/target/sidekey-${project.version}.tar.gz"/>
                 <echo file="${launch.directory}/coprocessor.path" encoding="UTF-8"
                       message="${project.basedir}/../coprocessor/target/sidekey-coprocessor-${project.version}.jar"/>
                 <!-- Failsafe adds to this file, so a failure of the last build would fail this one too. -->

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -27,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's side of a cluster, which is the same however its servers run. */
 abstract class BaseCluster implements Cluster {
-  private static final int COMMAND_MINUTES = 10;
-
   final Scratch scratch = new Scratch();
   private final Path confDir = scratch.directory("conf");
   private final AtomicInteger uploads = new AtomicInteger();
@@ -173,26 +170,11 @@ abstract class BaseCluster implements Cluster {
     Path log = Files.createTempFile(scratch.directory("tmp"), "tool", ".log");
     Output output = run(stockJvm(log).command(mainClass.getName(), List.of(arguments)), "");
     // An operator sees a tool's log, with a job's counters, on standard error.
-    return new Output(output.exitCode(), output.out(), output.err() + read(log));
+    return new Output(output.exitCode(), output.out(), output.err() + Output.read(log));
   }
 
   private Output run(ProcessBuilder command, String input) throws IOException {
-    Path files = Files.createTempDirectory(scratch.directory("tmp"), "command");
-    Path out = files.resolve("out");
-    Path err = files.resolve("err");
-    Process process =
-        Jvm.start(
-            command
-                .redirectInput(Files.writeString(files.resolve("in"), input).toFile())
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile()));
-    process.onExit().completeOnTimeout(process, COMMAND_MINUTES, TimeUnit.MINUTES).join();
-    int exitCode = process.destroyForcibly().onExit().join().exitValue();
-    return new Output(exitCode, read(out), read(err));
-  }
-
-  private static String read(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), UTF_8);
+    return Output.of(command, input, scratch.directory("tmp"));
   }
 
   @Override

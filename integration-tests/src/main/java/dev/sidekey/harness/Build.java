@@ -28,23 +28,29 @@ public final class Build {
     return Path.of(launchFile("coprocessor.path")).normalize();
   }
 
+  /** The release, a tar.gz. */
+  public static Path releaseArchive() {
+    return Path.of(launchFile("archive.path")).normalize();
+  }
+
   /** Where the logs of tests and benchmarks go. */
   public static Path logs() {
     return TARGET.resolve("logs");
   }
 
   /** HBase, Hadoop and ZooKeeper, with nothing of Sidekey. */
-  static List<Path> serverClasspath() {
-    return classpath("server.classpath");
+  public static List<Path> serverClasspath() {
+    return entries(launchFile("server.classpath"));
   }
 
   /** The HBase shell, with the HBase version that it was released with. */
   static List<Path> shellClasspath() {
-    return classpath("shell.classpath");
+    return entries(launchFile("shell.classpath"));
   }
 
-  private static List<Path> classpath(String name) {
-    return Arrays.stream(launchFile(name).split(File.pathSeparator, -1)).map(Path::of).toList();
+  /** The entries of a classpath, as Maven writes it. */
+  public static List<Path> entries(String classpath) {
+    return Arrays.stream(classpath.strip().split(File.pathSeparator, -1)).map(Path::of).toList();
   }
 
   private static String launchFile(String name) {
