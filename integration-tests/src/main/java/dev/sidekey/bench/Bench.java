@@ -1,16 +1,14 @@
 package dev.sidekey.bench;
 
 import dev.sidekey.harness.HelpOption;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
+import dev.sidekey.harness.ProcessCluster;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.HConstants;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,22 +20,22 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     subcommands = {ScanBench.class, ScaleBench.class},
     description = {
-      "Times Sidekey beside plain HBase and application dual-write, on two region servers in"
-          + " processes of their own. Each stores the same orders with indexes on order id and on"
-          + " (merchant, created). They take turns within each round, and every answer is checked.",
-      "Figures are medians of the rounds, with the least and the greatest. Compare them only"
-          + " within one run."
+      "Times Sidekey beside plain HBase, application dual-write and Apache Phoenix, on two region"
+          + " servers in processes of their own. Each stores the same orders with indexes on order id"
+          + " and on (merchant, created). They take turns within each round, and every answer is"
+          + " checked.",
+      "Figures are medians of the rounds. Compare them only within one run. The status is 1 if a"
+          + " ratio is short of its target."
     })
 public final class Bench implements Callable<Integer> {
-  private static final Duration READ_TIME = Duration.ofSeconds(1);
-  private static final Duration READ_WARM_UP = Duration.ofSeconds(3);
-  private static final Duration FINAL_CHECK = Duration.ofMillis(200);
+  /** A sixteenth of HBase's default, so that a run of minutes has flushes and compactions. */
+  private static final String FLUSH_BYTES = Integer.toString(8 << 20);
 
   @Option(
       names = "--contestants",
       split = ",",
       paramLabel = "NAME",
-      description = "Any of ${COMPLETION-CANDIDATES}; the last three are Sidekey. Default: all.")
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
   private Set<Entrant> entrants = EnumSet.allOf(Entrant.class);
 
   @Option(
@@ -52,7 +50,12 @@ public final class Bench implements Callable<Integer> {
       description =
           "Rows in a batched round, a multiple of 250. Rounds of single puts have a tenth (8 threads)"
               + " or a fiftieth (1 thread). Default: ${DEFAULT-VALUE}.")
-  private int rows = 40_000;
+  private int rows = 20_000;
+
+  @Option(
+      names = "--build-rows",
+      description = "Rows of the table on which indexes are built. Default: ${DEFAULT-VALUE}.")
+  private int buildRows = 1_000_000;
 
   @Option(
       names = "--rounds",
@@ -73,8 +76,8 @@ public final class Bench implements Callable<Integer> {
 
   @Mixin HelpOption help = new HelpOption();
 
-  private final Map<Entrant, Contestant> contestants = new EnumMap<>(Entrant.class);
   private final Progress progress = new Progress();
+  private final Results results = new Results();
 
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new Bench()).execute(arguments));
@@ -82,96 +85,59 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (rows < 1 || rows % Workload.BATCH != 0 || rounds < 1 || warmUps < 0) {
-      System.err.println(
-          "--rows must be a positive multiple of 250, --rounds at least 1, --warm-ups at least 0");
+    if (rows < 2 * Workload.BATCH || rows % Workload.BATCH != 0 || buildRows < 1) {
+      System.err.println("--rows must be a multiple of 250 from 500 on, --build-rows at least 1");
       return CommandLine.ExitCode.USAGE;
     }
-    progress.say("starting the cluster; logs and recordings go to " + Servers.LOGS);
-    try (Servers servers = Servers.start()) {
-      enter(servers);
-      Workload workload = new Workload(rows);
-      Report report = new Report(List.copyOf(contestants.keySet()));
-      run(servers, workload, report);
-      System.out.printf(
-          "%n%s; %d rounds after %d to warm up; %,d rows in the end%n%n",
-          Figures.platform(), rounds, warmUps, workload.size());
-      report.print(System.out);
-      for (Contestant contestant : contestants.values()) {
-        contestant.close();
-      }
+    if (rounds < 1 || warmUps < 0) {
+      System.err.println("--rounds must be at least 1, --warm-ups at least 0");
+      return CommandLine.ExitCode.USAGE;
     }
-    return CommandLine.ExitCode.OK;
+    progress.say("starting the cluster; logs and results go to " + Servers.LOGS);
+    try (Servers servers = start()) {
+      measure(servers);
+      servers.cluster().checkNoneCrashed();
+    } finally {
+      // What was measured before a failure is worth keeping.
+      report();
+    }
+    return targets().stream().allMatch(target -> target.isMet(results)) ? 0 : 1;
   }
 
-  private void enter(Servers servers) throws Exception {
-    progress.say("creating tables");
-    List<Entrant> chosen = List.copyOf(entrants);
-    List<Contestant> entered = Together.map(chosen, entrant -> entrant.enter(servers.cluster()));
-    List<TableName> tables = new ArrayList<>();
-    for (int i = 0; i < chosen.size(); i++) {
-      contestants.put(chosen.get(i), entered.get(i));
-      tables.addAll(entered.get(i).tables());
+  private Servers start() throws IOException {
+    ProcessCluster.Builder plan =
+        ProcessCluster.builder().set(HConstants.HREGION_MEMSTORE_FLUSH_SIZE, FLUSH_BYTES);
+    if (entrants.stream().noneMatch(Entrant::isPhoenix)) {
+      return Servers.start(plan);
     }
-    servers.spread(tables);
-    progress.say("ready");
+    Phoenix.equip(plan);
+    return Servers.start(plan, Phoenix.jars());
   }
 
-  private void run(Servers servers, Workload workload, Report report) throws Exception {
-    if (!measures.contains(Measure.INSERT)) {
-      progress.say("loading rows");
-      for (int round = 0; round < warmUps + rounds; round++) {
-        runUntimed(workload.next(Measure.INSERT, Round.NO_LIMIT));
+  private void measure(Servers servers) throws Exception {
+    if (!measures.equals(Set.of(Measure.BUILD))) {
+      Contest.Plan plan = new Contest.Plan(rows, warmUps, rounds, jfr);
+      try (Contest contest = new Contest(servers, progress, results, plan)) {
+        contest.enter(entrants);
+        contest.run(EnumSet.copyOf(measures));
+        progress.say("%,d rows in the end".formatted(contest.rows()));
       }
     }
-    boolean compacted = false;
-    for (Measure measure : EnumSet.copyOf(measures)) {
-      if (measure.reads() && !compacted) {
-        progress.say("compacting");
-        for (var entry : contestants.entrySet()) {
-          report.addSize(
-              entry.getKey(),
-              servers.compact(entry.getValue().tables()) / (double) workload.size());
-        }
-        compacted = true;
-      }
-      time(measure, servers, workload, report);
-    }
-    // A run that only writes has not yet shown that the writes were indexed.
-    runUntimed(workload.next(Measure.LOOKUP, FINAL_CHECK));
-    runUntimed(workload.next(Measure.RANGE, FINAL_CHECK));
-    servers.cluster().checkNoneCrashed();
-  }
-
-  private void runUntimed(Round round) throws Exception {
-    for (Contestant contestant : contestants.values()) {
-      round.run(contestant);
+    if (measures.contains(Measure.BUILD)) {
+      new Builds(servers, progress, results, buildRows)
+          .run(entrants.stream().filter(Measure.BUILD::suits).sorted().toList());
     }
   }
 
-  private void time(Measure measure, Servers servers, Workload workload, Report report)
-      throws Exception {
-    var turns = new ArrayList<>(contestants.entrySet());
-    for (int number = -warmUps; number < rounds; number++) {
-      if (jfr && number == 0) {
-        servers.startRecording(measure);
-      }
-      Round round = workload.next(measure, number < 0 ? READ_WARM_UP : READ_TIME);
-      Map<Entrant, String> figures = new EnumMap<>(Entrant.class);
-      for (var turn : turns) {
-        long cpuBefore = servers.cpuNanos();
-        Round.Lap lap = round.run(turn.getValue());
-        if (number >= 0) {
-          report.add(measure, turn.getKey(), lap, servers.cpuNanos() - cpuBefore);
-        }
-        figures.put(turn.getKey(), Figures.number(Report.value(measure, lap)));
-      }
-      progress.say(measure + (number < 0 ? " warm-up " : " round " + (number + 1) + " ") + figures);
-      // No contestant is always the first, or the last.
-      Collections.rotate(turns, 1);
-    }
-    if (jfr) {
-      servers.stopRecording(measure);
-    }
+  /** Those that this run can judge. */
+  private List<Target> targets() {
+    return Target.all().stream().filter(target -> target.ratios(results).length > 0).toList();
+  }
+
+  private void report() throws IOException {
+    String tables = Report.of(results, targets());
+    System.out.printf("%n%s%n%n%s", Figures.platform(), tables);
+    Files.writeString(Servers.LOGS.resolve("figures.md"), tables);
+    Files.writeString(Servers.LOGS.resolve("performance.svg"), Chart.of(results, targets()));
   }
 }

@@ -22,7 +22,17 @@ interface Contestant extends AutoCloseable {
   /** A merchant's first orders from a time on, oldest first. */
   List<Order.Summary> range(String merchant, long since, int limit) throws Exception;
 
-  /** Every table that it stores anything in. */
+  /** Its table of orders, if the plain HBase client can use that. */
+  default OrderTable orders() {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Returns when the table is as it was before it had indexes. */
+  default void dropIndexes() throws Exception {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Every table that it stores anything in, the table of orders first. */
   List<TableName> tables() throws IOException;
 
   @Override

@@ -99,6 +99,10 @@ record Order(
     return new Put(toBytes(key)).addColumn(FAMILY, MERCHANT, toBytes(merchant));
   }
 
+  Put notePut() {
+    return new Put(toBytes(key)).addColumn(FAMILY, NOTE, toBytes(note));
+  }
+
   Put put() {
     return merchantPut()
         .addColumn(FAMILY, ORDER_ID, toBytes(orderId))

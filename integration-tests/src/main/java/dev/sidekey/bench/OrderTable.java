@@ -8,6 +8,7 @@ import java.util.List;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
@@ -43,6 +44,12 @@ record OrderTable(Connection connection, TableName name) {
       } else {
         table.put(puts);
       }
+    }
+  }
+
+  Result get(String key) throws IOException {
+    try (Table table = open()) {
+      return table.get(new Get(Bytes.toBytes(key)));
     }
   }
 

@@ -64,6 +64,11 @@ final class PlainHBase implements Contestant {
   }
 
   @Override
+  public OrderTable orders() {
+    return data;
+  }
+
+  @Override
   public List<TableName> tables() {
     return List.of(data.name());
   }

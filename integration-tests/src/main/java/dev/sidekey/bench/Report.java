@@ -1,97 +1,88 @@
 package dev.sidekey.bench;
 
-import static dev.sidekey.bench.Figures.median;
-import static dev.sidekey.bench.Figures.number;
-import static dev.sidekey.bench.Figures.spread;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
-import dev.sidekey.bench.Measure.Unit;
-import java.io.PrintStream;
-import java.util.ArrayList;
-import java.util.EnumMap;
+import dev.sidekey.bench.Results.Sample;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 
-/** The results, as a Markdown table with a column for each contestant. */
+/** The results as two Markdown tables: the ratios that have targets, and every figure. */
 final class Report {
-  private static final Entrant YARDSTICK = Entrant.DUAL_WRITE;
+  private final Results results;
+  private final StringBuilder text = new StringBuilder();
 
-  private record Sample(double value, double p99Millis, double cpuMicros) {}
-
-  private final List<Entrant> entrants;
-  private final Map<Measure, Map<Entrant, List<Sample>>> samples = new EnumMap<>(Measure.class);
-  private final Map<Entrant, Double> bytesPerRow = new EnumMap<>(Entrant.class);
-
-  Report(List<Entrant> entrants) {
-    this.entrants = entrants;
+  private Report(Results results) {
+    this.results = results;
   }
 
-  static double value(Measure measure, Round.Lap lap) {
-    return measure.unit == Unit.RATE ? lap.rows() / lap.seconds() : lap.medianMillis();
+  static String of(Results results, List<Target> targets) {
+    Report report = new Report(results);
+    if (!targets.isEmpty()) {
+      report.addRatios(targets);
+    }
+    report.addFigures();
+    return report.text.toString();
   }
 
-  void add(Measure measure, Entrant entrant, Round.Lap lap, long cpuNanos) {
-    samples
-        .computeIfAbsent(measure, unused -> new EnumMap<>(Entrant.class))
-        .computeIfAbsent(entrant, unused -> new ArrayList<>())
-        .add(new Sample(value(measure, lap), lap.p99Millis(), cpuNanos / 1e3 / lap.rows()));
+  private void addRatios(List<Target> targets) {
+    List<Entrant> columns = targets.stream().map(Target::entrant).distinct().sorted().toList();
+    head("Ratio (least to greatest); target", columns);
+    targets.stream()
+        .collect(groupingBy(Target::title, LinkedHashMap::new, toList()))
+        .forEach(
+            (title, row) ->
+                row(
+                    title,
+                    columns,
+                    entrant ->
+                        row.stream()
+                            .filter(target -> target.entrant() == entrant)
+                            .map(this::verdict)
+                            .collect(joining())));
+    text.append('\n');
   }
 
-  void addSize(Entrant entrant, double bytes) {
-    bytesPerRow.put(entrant, bytes);
+  private String verdict(Target target) {
+    return (target.isMet(results) ? "%s; %s %s" : "**%s; short of %s %s**")
+        .formatted(
+            Figures.spread(target.ratios(results)),
+            target.higherIsBetter() ? "≥" : "≤",
+            Figures.number(target.bound()));
   }
 
-  void print(PrintStream out) {
-    row(out, "", Entrant::toString);
-    row(out, "---", entrant -> "---");
-    samples.forEach((measure, byEntrant) -> print(out, measure, byEntrant));
-    if (!bytesPerRow.isEmpty()) {
-      row(
-          out,
-          "On disk with indexes, bytes/row",
-          entrant -> number(bytesPerRow.getOrDefault(entrant, 0.0)));
+  private void addFigures() {
+    head("Median", results.entrants());
+    for (Measure measure : results.measures()) {
+      medians(measure.title + ", " + measure.unit.label, measure, Sample::value);
+      if (measure.hasRounds()) {
+        medians("... p99 of a call, ms", measure, Sample::p99Millis);
+        String each = measure.needsCompacted() ? "call" : "row";
+        medians("... server CPU, µs/" + each, measure, Sample::cpuMicros);
+      }
     }
   }
 
-  private void print(PrintStream out, Measure measure, Map<Entrant, List<Sample>> byEntrant) {
-    Function<Entrant, List<Sample>> of = entrant -> byEntrant.getOrDefault(entrant, List.of());
+  private void medians(String title, Measure measure, ToDoubleFunction<Sample> figure) {
     row(
-        out,
-        measure.title + (measure.unit == Unit.RATE ? ", rows/s" : ", median ms"),
-        entrant -> spread(sorted(of.apply(entrant), Sample::value)));
-    if (entrants.contains(YARDSTICK)) {
-      row(
-          out,
-          "... times " + YARDSTICK,
-          entrant -> spread(ratios(of.apply(entrant), of.apply(YARDSTICK))));
-    }
-    row(
-        out,
-        "... p99 of a call, ms",
-        entrant -> number(median(sorted(of.apply(entrant), Sample::p99Millis))));
-    row(
-        out,
-        "... server CPU, µs/" + (measure.reads() ? "query" : "row"),
-        entrant -> number(median(sorted(of.apply(entrant), Sample::cpuMicros))));
+        title,
+        results.entrants(),
+        entrant -> {
+          double[] sorted = results.sorted(measure, entrant, figure);
+          return sorted.length == 0 ? "" : Figures.number(Figures.median(sorted));
+        });
   }
 
-  private void row(PrintStream out, String title, Function<Entrant, String> cell) {
-    out.printf("| %-37s |", title);
-    entrants.forEach(entrant -> out.printf(" %-26s |", cell.apply(entrant)));
-    out.println();
+  private void head(String corner, Collection<Entrant> columns) {
+    row(corner, columns, Entrant::toString);
+    row("---", columns, entrant -> "---");
   }
 
-  /** Round by round, since the machine's speed drifts less within a round than between them. */
-  private static double[] ratios(List<Sample> own, List<Sample> other) {
-    return IntStream.range(0, own.size())
-        .mapToDouble(round -> own.get(round).value() / other.get(round).value())
-        .sorted()
-        .toArray();
-  }
-
-  private static double[] sorted(List<Sample> rounds, ToDoubleFunction<Sample> figure) {
-    return rounds.stream().mapToDouble(figure).sorted().toArray();
+  private void row(String title, Collection<Entrant> columns, Function<Entrant, String> cell) {
+    text.append(columns.stream().map(cell).collect(joining(" | ", "| " + title + " | ", " |\n")));
   }
 }

@@ -24,6 +24,10 @@ record Round(List<Call> calls, int rowsPerCall, int threads, Duration limit) {
   /** How one contestant did. */
   record Lap(long rows, double seconds, double medianMillis, double p99Millis) {}
 
+  Round lasting(Duration other) {
+    return new Round(calls, rowsPerCall, threads, other);
+  }
+
   Lap run(Contestant contestant) throws Exception {
     long[] nanos = new long[calls.size()];
     AtomicInteger next = new AtomicInteger();

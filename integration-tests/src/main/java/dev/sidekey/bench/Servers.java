@@ -23,19 +23,26 @@ record Servers(ProcessCluster cluster, Tables tables) implements AutoCloseable {
   }
 
   static Servers start(ProcessCluster.Builder plan) throws IOException {
+    return start(plan, List.of());
+  }
+
+  /** With a peer's jars last on the classpath of the master and the region servers. */
+  static Servers start(ProcessCluster.Builder plan, List<Path> jars) throws IOException {
     ProcessCluster cluster =
         plan.name(LOGS.getFileName().toString())
+            .masterJvm(jvm -> jvm.withClasspath(jars))
             .regionServerJvm(
                 (server, jvm) ->
-                    jvm.withOptions(
-                        "-Xms4g",
-                        "-Xmx4g",
-                        "-XX:TieredStopAtLevel=4",
-                        "-XX:-UseSerialGC",
-                        "-XX:+UseG1GC",
-                        // Without these, a profile blames the nearest safepoint.
-                        "-XX:+UnlockDiagnosticVMOptions",
-                        "-XX:+DebugNonSafepoints"))
+                    jvm.withClasspath(jars)
+                        .withOptions(
+                            "-Xms4g",
+                            "-Xmx4g",
+                            "-XX:TieredStopAtLevel=4",
+                            "-XX:-UseSerialGC",
+                            "-XX:+UseG1GC",
+                            // Without these, a profile blames the nearest safepoint.
+                            "-XX:+UnlockDiagnosticVMOptions",
+                            "-XX:+DebugNonSafepoints"))
             .start();
     return new Servers(cluster, new Tables(cluster));
   }

@@ -7,6 +7,7 @@ import dev.sidekey.client.Query;
 import dev.sidekey.client.Rows;
 import dev.sidekey.client.admin.IndexStatus;
 import dev.sidekey.client.admin.TableStatus;
+import dev.sidekey.client.admin.Uninstaller;
 import dev.sidekey.format.KeyFormat;
 import dev.sidekey.harness.Cluster;
 import dev.sidekey.harness.Tables;
@@ -41,15 +42,7 @@ final class Sidekey implements Contestant {
   private final Tables tables;
   private final IndexedTable indexed;
 
-  /** The last two arguments are what each index's definition has besides its key. */
-  Sidekey(Cluster cluster, TableName name, String byOrderId, String byMerchant) throws IOException {
-    this(cluster, new PlainHBase(cluster, name), byOrderId, byMerchant);
-    TableStatus status = tables.status(name);
-    divide(status.index("by_order_id"), Order.HEX_SPLITS);
-    divide(status.index("by_merchant"), Order.MERCHANT_SPLITS);
-  }
-
-  /** Indexes a table that exists. Sidekey divides its index tables by a sample of its rows. */
+  /** Indexes a table. The last two arguments are what each definition has besides its key. */
   Sidekey(Cluster cluster, PlainHBase plain, String byOrderId, String byMerchant)
       throws IOException {
     name = plain.tables().get(0);
@@ -60,7 +53,14 @@ final class Sidekey implements Contestant {
     indexed = IndexedTable.open(cluster.connection(), name);
   }
 
-  /** Gives a global index the same regions as the other contestants' indexes have. */
+  /** An empty table has no rows to divide its indexes by, so they get the others' regions. */
+  Sidekey divided() throws IOException {
+    TableStatus status = tables.status(name);
+    divide(status.index("by_order_id"), Order.HEX_SPLITS);
+    divide(status.index("by_merchant"), Order.MERCHANT_SPLITS);
+    return this;
+  }
+
   private void divide(IndexStatus index, List<String> values) throws IOException {
     TableName table = index.indexTable();
     if (table == null) {
@@ -117,6 +117,16 @@ final class Sidekey implements Contestant {
       rows.forEach(row -> found.add(decoder.apply(row.result())));
     }
     return found;
+  }
+
+  @Override
+  public OrderTable orders() {
+    return writer.orders();
+  }
+
+  @Override
+  public void dropIndexes() throws IOException {
+    new Uninstaller(orders().connection(), name, step -> {}).run(null);
   }
 
   @Override

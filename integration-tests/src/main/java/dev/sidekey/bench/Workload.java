@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -12,6 +13,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /** Makes the rounds, and knows the orders that every contestant has once it has run them all. */
 final class Workload {
@@ -23,9 +27,13 @@ final class Workload {
   private static final int LOAD_BATCH = 2_000;
   private static final int MOST_LOOKUPS = 20_000;
   private static final int MOST_RANGES = 4_000;
+  private static final Duration CHECK_TIME = Duration.ofMillis(200);
 
   /** Each order's merchant. The rest follows from its number, so millions take little memory. */
   private final List<String> merchants = new ArrayList<>();
+
+  /** In order, as far as a scan has needed them. */
+  private final List<String> keys = new ArrayList<>();
 
   private final Random random = new Random(1);
   private final int rows;
@@ -47,6 +55,15 @@ final class Workload {
           writes(change(rows), BATCH, BATCH_THREADS, batch -> to -> to.updateMerchant(batch));
       case PUTS -> writes(add(rows / 10), 1, PUT_THREADS, Workload::insert);
       case PUT -> writes(add(rows / 50), 1, 1, Workload::insert);
+      case UNINDEXED ->
+          writes(
+              Stream.generate(this::any).limit(rows / 2 / BATCH * BATCH).toList(),
+              BATCH,
+              BATCH_THREADS,
+              batch -> to -> to.orders().put(batch.stream().map(Order::notePut).toList()));
+      case GET -> reads(this::get, MOST_LOOKUPS, readTime);
+      case SCAN -> reads(this::scan, MOST_RANGES, readTime);
+      case SIZE, BUILD -> throw new IllegalArgumentException(measure + " has no rounds");
       case LOOKUP -> reads(this::lookup, MOST_LOOKUPS, readTime);
       case RANGE -> {
         Map<String, List<Integer>> byMerchant =
@@ -55,6 +72,12 @@ final class Workload {
             () -> range(requireNonNull(byMerchant.get(any().merchant()))), MOST_RANGES, readTime);
       }
     };
+  }
+
+  /** Fails unless a contestant's indexes give the right answers to a few queries. */
+  void checkAnswers(Contestant contestant) throws Exception {
+    next(Measure.LOOKUP, CHECK_TIME).run(contestant);
+    next(Measure.RANGE, CHECK_TIME).run(contestant);
   }
 
   /** A round that is not for timing: it adds orders in large batches until there are so many. */
@@ -116,6 +139,25 @@ final class Workload {
   private Round.Call lookup() {
     Order order = any();
     return contestant -> check(List.of(order), contestant.lookup(order.orderId()));
+  }
+
+  private Round.Call get() {
+    Order order = any();
+    return from -> check(List.of(order), List.of(Order.of(from.orders().get(order.key()))));
+  }
+
+  private Round.Call scan() {
+    if (keys.size() < size()) {
+      IntStream.range(keys.size(), size()).forEach(number -> keys.add(order(number).key()));
+      Collections.sort(keys);
+    }
+    int start = random.nextInt(keys.size() - RANGE + 1);
+    List<String> expected = List.copyOf(keys.subList(start, start + RANGE));
+    Scan scan = new Scan().withStartRow(Bytes.toBytes(expected.get(0))).setLimit(RANGE);
+    return from -> {
+      List<Result> found = from.orders().scan(new Scan(scan));
+      check(expected, found.stream().map(row -> Order.of(row).key()).toList());
+    };
   }
 
   private Round.Call range(List<Integer> ofMerchant) {

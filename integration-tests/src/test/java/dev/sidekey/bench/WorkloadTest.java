@@ -54,10 +54,12 @@ class WorkloadTest {
   }
 
   @Test
-  void aRightContestantPassesEveryMeasure() throws Exception {
+  void aRightContestantPassesEveryMeasureOfAnIndex() throws Exception {
     InMemory right = new InMemory();
     for (Measure measure : Measure.values()) {
-      assertThat(workload.next(measure, READ_TIME).run(right).rows()).isPositive();
+      if (measure.hasRounds() && !measure.isOrdinary()) {
+        assertThat(workload.next(measure, READ_TIME).run(right).rows()).isPositive();
+      }
     }
     assertThat(right.orders).hasSize(1000 + 100 + 20);
   }
