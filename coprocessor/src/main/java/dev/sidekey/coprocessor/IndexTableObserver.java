@@ -1,22 +1,25 @@
 package dev.sidekey.coprocessor;
 
 import dev.sidekey.coprocessor.access.Guard;
-import dev.sidekey.coprocessor.adapter.SharedSync;
+import dev.sidekey.coprocessor.global.Dock;
+import dev.sidekey.coprocessor.global.Receipt;
 import dev.sidekey.coprocessor.region.IndexTableRegion;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Mutation;
-import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
 import org.apache.hadoop.hbase.util.Pair;
-import org.apache.hadoop.hbase.wal.WALEdit;
+import org.jspecify.annotations.Nullable;
 
 /** The coprocessor that Sidekey sets on its index tables. */
 public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
@@ -28,7 +31,6 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
   public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result)
       throws IOException {
     checkCaller(c);
-    sidekey.fail("preGetOp", SharedSync::refuseGet);
     sidekey.fail("preGetOp", () -> sidekey.region().requireIntact());
   }
 
@@ -40,9 +42,14 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
   }
 
   @Override
-  public void prePut(ObserverContext<RegionCoprocessorEnvironment> c, Put put, WALEdit edit)
+  public @Nullable Result preAppend(ObserverContext<RegionCoprocessorEnvironment> c, Append append)
       throws IOException {
-    sidekey.fail("prePut", () -> SharedSync.include(c.getEnvironment().getRegion(), put));
+    checkCaller(c);
+    Optional<Receipt> receipt =
+        sidekey.failing(
+            "preAppend", () -> new Dock(c.getEnvironment().getOnlineRegions()).receive(append));
+    receipt.ifPresent(stored -> c.bypass());
+    return receipt.map(stored -> stored.toResult(append.getRow())).orElse(null);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.sidekey.coprocessor.adapter;
 
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.hbase.ipc.RpcCall;
 import org.apache.hadoop.hbase.ipc.RpcServer;
 import org.apache.hadoop.hbase.security.Superusers;
 
@@ -10,6 +13,16 @@ public final class CurrentCall {
   /** Servers count as superusers, and so does a thread that is handling no call. */
   public static boolean isSuperusers() {
     return RpcServer.getRequestUser().map(Superusers::isSuperUser).orElse(true);
+  }
+
+  /** Does some work as a thread that is handling no call. */
+  public static <T> T asServer(Callable<T> work) throws Exception {
+    Optional<RpcCall> call = RpcServer.unsetCurrentCall();
+    try {
+      return work.call();
+    } finally {
+      call.ifPresent(RpcServer::setCurrentCall);
+    }
   }
 
   /** Whether it is a client's batch, in which only the operations on one row can be atomic. */

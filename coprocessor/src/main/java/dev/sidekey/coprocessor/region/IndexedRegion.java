@@ -61,7 +61,7 @@ public final class IndexedRegion implements WatchedRegion {
     live = new LiveIndexes(region, new RegionTenure(region.getRegionInfo(), table.watch, files));
     Heir heir = new Heir(live.tenure, table.watch);
     admission = new Admission(heir, table.trouble, live.guarded);
-    writes = new WritePath(live);
+    writes = new WritePath(live, table.server.indexWrites);
     mender = new Mender(live, workers.refresh, table.trouble);
     verifier = new Verifier(live, table.server.cluster, workers.verify, table.trouble);
     requests =

@@ -1,6 +1,7 @@
 package dev.sidekey.coprocessor.region;
 
 import dev.sidekey.coprocessor.adapter.Registries;
+import dev.sidekey.coprocessor.global.UrgentWrites;
 import dev.sidekey.coprocessor.ledger.Pulse;
 import dev.sidekey.coprocessor.serve.GlobalEntries;
 import dev.sidekey.coprocessor.work.ClusterAccess;
@@ -24,6 +25,7 @@ final class ServerRuntime {
   final Pulse ledgerPulse = new Pulse();
   final ClusterAccess cluster;
   final GlobalEntries globalEntries;
+  final UrgentWrites indexWrites;
 
   private final ServerName server;
   private final Map<TableName, TableRuntime> tables = new HashMap<>();
@@ -33,6 +35,7 @@ final class ServerRuntime {
     server = env.getServerName();
     cluster = new ClusterAccess(env.getConnection().getConfiguration());
     globalEntries = new GlobalEntries(cluster);
+    indexWrites = new UrgentWrites(server, env.getOnlineRegions());
   }
 
   /** Starts a region's work, which must later {@link #leave}. */

@@ -54,6 +54,15 @@ public final class ClusterAccess {
         .build();
   }
 
+  /** The same for a caller that does its own retrying. */
+  public AsyncTable<?> tableWithoutRetries(TableName name, long deadlineMillis) throws IOException {
+    return connection()
+        .getTableBuilder(name)
+        .setOperationTimeout(deadlineMillis, TimeUnit.MILLISECONDS)
+        .setMaxAttempts(1)
+        .build();
+  }
+
   /**
    * HBase's asynchronous client overlooks a table whose state is stamped later than this server's
    * clock, both in {@code tableExists} and when it explains a failed call. This does not.

@@ -1,6 +1,7 @@
 package dev.sidekey.coprocessor.write;
 
 import dev.sidekey.coprocessor.adapter.CellCopies;
+import dev.sidekey.coprocessor.global.UrgentWrites;
 import dev.sidekey.coprocessor.live.LiveIndex;
 import dev.sidekey.coprocessor.live.LiveIndexes;
 import dev.sidekey.coprocessor.rows.Footprint;
@@ -52,11 +53,13 @@ public final class WritePath {
 
   private final LiveIndexes live;
   private final RowReader reader;
+  private final UrgentWrites indexWrites;
   private final RowLocks rowLocks = new RowLocks();
   private final ReentrantReadWriteLock gate = new ReentrantReadWriteLock();
   private final Map<Thread, InFlight> inFlight = new ConcurrentHashMap<>();
 
-  public WritePath(LiveIndexes live) {
+  public WritePath(LiveIndexes live, UrgentWrites indexWrites) {
+    this.indexWrites = indexWrites;
     this.live = live;
     reader = new RowReader(live);
   }
@@ -116,7 +119,7 @@ public final class WritePath {
 
     Collection<IndexChanges> changes = changesOf(batch);
     changes.forEach(IndexChanges::announce);
-    AddBefore.send(changes, stamp, live.region);
+    AddBefore.send(changes, stamp, live.region, indexWrites);
 
     List<Cell> hidden = new ArrayList<>();
     for (IndexChanges change : changes) {
