@@ -70,7 +70,7 @@ final class Contest implements AutoCloseable {
     }
     boolean compacted = false;
     for (Measure measure : measures) {
-      if (measure.needsCompacted() && !compacted) {
+      if (measure.reads() && !compacted) {
         compact();
         compacted = true;
       }
@@ -119,7 +119,7 @@ final class Contest implements AutoCloseable {
       Round round = workload.next(measure, READ_TIME.dividedBy(slices));
       Map<Entrant, String> figures = new EnumMap<>(Entrant.class);
       for (Entrant entrant : turns) {
-        boolean warming = number < 0 && entrant.isPhoenix() && measure.needsCompacted();
+        boolean warming = number < 0 && entrant.isPhoenix() && measure.reads();
         long cpuBefore = servers.cpuNanos();
         Round.Lap lap = (warming ? round.lasting(PHOENIX_WARM_UP) : round).run(contestant(entrant));
         Sample sample = Sample.of(measure, lap, servers.cpuNanos() - cpuBefore);

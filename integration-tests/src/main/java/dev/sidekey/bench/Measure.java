@@ -44,7 +44,8 @@ enum Measure {
     return unit == Unit.RATE || unit == Unit.TIME;
   }
 
-  boolean needsCompacted() {
+  /** Whether it wants compacted tables, and writes nothing to them. */
+  boolean reads() {
     return compareTo(SIZE) >= 0 && this != BUILD;
   }
 

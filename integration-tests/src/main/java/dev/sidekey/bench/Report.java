@@ -61,7 +61,7 @@ final class Report {
       medians(measure.title + ", " + measure.unit.label, measure, Sample::value);
       if (measure.hasRounds()) {
         medians("... p99 of a call, ms", measure, Sample::p99Millis);
-        String each = measure.needsCompacted() ? "call" : "row";
+        String each = measure.reads() ? "call" : "row";
         medians("... server CPU, µs/" + each, measure, Sample::cpuMicros);
       }
     }
