@@ -31,14 +31,14 @@ public final class IndexTableObserver extends TenureObserver<IndexTableRegion> {
   public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> c, Get get, List<Cell> result)
       throws IOException {
     checkCaller(c);
-    sidekey.fail("preGetOp", () -> sidekey.region().requireIntact());
+    sidekey.fail("preGetOp", () -> sidekey.region().requireReadable());
   }
 
   @Override
   public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> c, Scan scan)
       throws IOException {
     checkCaller(c);
-    sidekey.fail("preScannerOpen", () -> sidekey.region().requireIntact());
+    sidekey.fail("preScannerOpen", () -> sidekey.region().requireReadable());
   }
 
   @Override

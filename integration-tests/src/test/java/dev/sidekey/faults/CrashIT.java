@@ -1,5 +1,6 @@
 package dev.sidekey.faults;
 
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static dev.sidekey.faults.FourIndexes.ALL;
 import static dev.sidekey.faults.FourIndexes.COVERING;
 import static dev.sidekey.faults.FourIndexes.DEFERRED;
@@ -71,6 +72,9 @@ final class CrashIT {
   /** A region of the killed server in which Sidekey still runs, as if it had only been paused. */
   private static HRegion paused;
 
+  /** The same of an index table. */
+  private static HRegion pausedIndex;
+
   private static Trap pausedDelivery;
   private static Trap pausedWrite;
   private static Trap redelivery;
@@ -94,6 +98,7 @@ final class CrashIT {
         Trap.watch(subject.regionsOf(List.of(COVERING)), Point.RECEIVED, it -> it.adds("passing"));
     List<HRegion> lost = new ArrayList<>(hbase().getRegionServer(victim).getRegions());
     lost.remove(paused);
+    pausedIndex = subject.regionsOf(List.of(KEYS)).get(0);
     kill(victim, lost);
     hbase().waitForRegionServerToStop(victim, Await.PATIENCE.toMillis());
     hbase().startRegionServer();
@@ -179,6 +184,14 @@ final class CrashIT {
     }
 
     subject.assertHealthy();
+  }
+
+  @Test
+  @Order(3)
+  void aPausedServerNoLongerAnswersFromItsIndexRegion() {
+    assertThatIOException()
+        .isThrownBy(() -> pausedIndex.get(new Get(toBytes("any key"))))
+        .withMessageContaining("still has the index");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.sidekey.faults;
 
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.client.RegionInfo;
 import static dev.sidekey.faults.FourIndexes.ALL;
 import static dev.sidekey.faults.FourIndexes.COVERING;
 import static dev.sidekey.faults.FourIndexes.D;
@@ -215,6 +217,14 @@ final class LateChangesIT {
 
   @Test
   void whileAnIndexDoesNotAnswerOnlyAFewWritersWaitForIt() throws Exception {
+    // An index region on the writer's own server is written with no call.
+    TableName index = subject.tables.indexTable(subject.name, KEYS);
+    ServerName writers = subject.tables.locate(subject.name, toBytes("stalled")).getServerName();
+    for (RegionInfo part : subject.tables.regions(index)) {
+      if (subject.tables.locate(index, part.getStartKey()).getServerName().equals(writers)) {
+        subject.tables.move(index, part.getStartKey());
+      }
+    }
     Set<Integer> priorities = ConcurrentHashMap.newKeySet();
     Trap.Reaction stall =
         event -> {

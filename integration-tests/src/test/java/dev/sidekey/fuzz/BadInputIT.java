@@ -1,5 +1,9 @@
 package dev.sidekey.fuzz;
 
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Append;
+import java.util.Random;
+import java.nio.ByteBuffer;
 import static dev.sidekey.fuzz.Mangler.ROUNDS;
 import static dev.sidekey.fuzz.Parcels.CITY;
 import static dev.sidekey.fuzz.Parcels.DATA;
@@ -146,14 +150,26 @@ class BadInputIT {
     }
   }
 
-  /** In one call with puts, HBase would never close its scanner, nor ever remove old files. */
   @Test
-  void aGetMayNotUseThePriorityOfIndexWrites() throws IOException {
-    try (Table index = cluster.connection().getTable(tables.indexTable(parcels.name, "covering"))) {
-      Get get = new Get(Parcels.row(0)).addFamily(IndexTableLayout.FAMILY);
-      assertThatThrownBy(() -> index.get(get.setPriority(HConstants.HIGH_QOS + 1)))
-          .isInstanceOf(DoNotRetryIOException.class)
-          .hasMessageContaining("priority");
+  void aForgedShipmentIsRefusedAndStoresNothing() throws IOException {
+    TableName name = tables.indexTable(parcels.name, "covering");
+    Random random = new Random(1);
+    try (Table index = cluster.connection().getTable(name)) {
+      for (int i = 0; i < 200; i++) {
+        ByteBuffer forged = ByteBuffer.allocate(64).putInt(1).put((byte) 1);
+        // Small numbers pass as lengths, and the others as huge or negative ones.
+        while (forged.remaining() >= Integer.BYTES) {
+          forged.putInt(random.nextInt(8) == 0 ? random.nextInt() : random.nextInt(6));
+        }
+        Append call =
+            new Append(Parcels.row(0))
+                .addColumn(IndexTableLayout.FAMILY, new byte[1], new byte[1])
+                .setAttribute("sidekey.shipment", forged.array());
+        assertThatThrownBy(() -> index.append(call))
+            .isInstanceOf(DoNotRetryIOException.class)
+            .hasMessageContaining("malformed");
+      }
+      assertThat(index.exists(new Get(Parcels.row(0)))).isFalse();
     }
   }
 

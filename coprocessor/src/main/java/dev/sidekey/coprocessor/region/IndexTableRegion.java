@@ -1,5 +1,7 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.trust.Fence;
+import dev.sidekey.coprocessor.work.Futures;
 import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.ledger.Ledger;
 import dev.sidekey.coprocessor.ledger.LedgerView;
@@ -30,6 +32,7 @@ public final class IndexTableRegion implements WatchedRegion {
   private final StoreFiles files;
   private final RegionTenure tenure;
   private final Job admit;
+  private final long openedAt = System.nanoTime();
   private volatile boolean admitted;
   private volatile boolean intact;
 
@@ -72,7 +75,7 @@ public final class IndexTableRegion implements WatchedRegion {
     }
   }
 
-  public void requireIntact() throws IOException {
+  public void requireReadable() throws IOException {
     requireAdmitted();
     if (!intact) {
       throw new DoNotRetryIOException(
@@ -80,6 +83,7 @@ public final class IndexTableRegion implements WatchedRegion {
               + table.name
               + " was changed, and is being replaced");
     }
+    table.server.fence.requireAlive(region);
   }
 
   @Override
@@ -97,6 +101,10 @@ public final class IndexTableRegion implements WatchedRegion {
   private long admit() throws IOException {
     if (!admitted) {
       LedgerView view = tenure.look();
+      long fenced = Fence.RECENT_MILLIS + 1 - Futures.millisSince(openedAt);
+      if (fenced > 0 && followsACrash(view)) {
+        return fenced;
+      }
       if (view.ledgerExists() && !takeOver(view)) {
         return RETRY_MILLIS;
       }
@@ -104,6 +112,11 @@ public final class IndexTableRegion implements WatchedRegion {
     }
     Compactions.resume(region);
     return Job.IDLE;
+  }
+
+  private boolean followsACrash(LedgerView view) {
+    return view.holdings(tenure.rows()).stream()
+        .anyMatch(it -> it.tenure.getEpoch() > 0 && !it.tenure.hasSeal());
   }
 
   private boolean takeOver(LedgerView view) throws IOException {

@@ -1,5 +1,6 @@
 package dev.sidekey.coprocessor.region;
 
+import dev.sidekey.coprocessor.trust.Fence;
 import dev.sidekey.coprocessor.adapter.Registries;
 import dev.sidekey.coprocessor.global.UrgentWrites;
 import dev.sidekey.coprocessor.ledger.Pulse;
@@ -23,6 +24,7 @@ final class ServerRuntime {
 
   final Workers workers = new Workers();
   final Pulse ledgerPulse = new Pulse();
+  final Fence fence = new Fence();
   final ClusterAccess cluster;
   final GlobalEntries globalEntries;
   final UrgentWrites indexWrites;
