@@ -1,4 +1,4 @@
-/** The hidden family: its settings, and reading and writing anchor rows. */
+/** Internal: the hidden family, its settings, and reading and writing anchor rows. */
 @NullMarked
 package dev.sidekey.coprocessor.hidden;
 

@@ -1,12 +1,12 @@
 package dev.sidekey.coprocessor.region;
 
-import dev.sidekey.coprocessor.trust.Fence;
-import dev.sidekey.coprocessor.work.Futures;
 import dev.sidekey.coprocessor.ledger.Holding;
 import dev.sidekey.coprocessor.ledger.Ledger;
 import dev.sidekey.coprocessor.ledger.LedgerView;
+import dev.sidekey.coprocessor.trust.Fence;
 import dev.sidekey.coprocessor.trust.RegionTenure;
 import dev.sidekey.coprocessor.trust.StoreFiles;
+import dev.sidekey.coprocessor.work.Futures;
 import dev.sidekey.coprocessor.work.Job;
 import dev.sidekey.coprocessor.work.Trouble;
 import dev.sidekey.format.IndexTableLayout;

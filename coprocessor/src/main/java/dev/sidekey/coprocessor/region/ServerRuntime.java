@@ -1,10 +1,10 @@
 package dev.sidekey.coprocessor.region;
 
-import dev.sidekey.coprocessor.trust.Fence;
 import dev.sidekey.coprocessor.adapter.Registries;
 import dev.sidekey.coprocessor.global.UrgentWrites;
 import dev.sidekey.coprocessor.ledger.Pulse;
 import dev.sidekey.coprocessor.serve.GlobalEntries;
+import dev.sidekey.coprocessor.trust.Fence;
 import dev.sidekey.coprocessor.work.ClusterAccess;
 import dev.sidekey.coprocessor.work.Workers;
 import java.util.HashMap;

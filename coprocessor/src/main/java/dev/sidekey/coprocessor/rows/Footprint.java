@@ -22,6 +22,9 @@ public final class Footprint {
   private final Set<byte[]> wholeFamilies = new TreeSet<>(Bytes.BYTES_COMPARATOR);
   private boolean existence;
 
+  /** The indexes that it was made for, if it did not depend on what was written. */
+  private @Nullable List<LiveIndex> fixedFor;
+
   /** For all of a row's entries. */
   public Footprint(Collection<LiveIndex> indexes) {
     for (LiveIndex index : indexes) {
@@ -37,9 +40,11 @@ public final class Footprint {
    * @param rewritten the indexes in which the write can change every entry of the row
    */
   public Footprint(List<LiveIndex> indexes, List<LiveIndex> rewritten, List<Version> write) {
+    fixedFor = indexes;
     for (LiveIndex index : indexes) {
       addColumnsOf(index);
       for (Field field : index.familyFields) {
+        fixedFor = null;
         if (isInCondition(field, index) || rewritten.contains(index)) {
           addFamily(field.family());
         }
@@ -72,6 +77,11 @@ public final class Footprint {
       }
     }
     return footprint;
+  }
+
+  /** Whether the rows of a batch that touch these indexes can share it. */
+  public boolean servesAnyWriteTo(List<LiveIndex> indexes) {
+    return indexes.equals(fixedFor);
   }
 
   /** Whether it also matters if the row has any cell at all. */

@@ -1,6 +1,5 @@
 package dev.sidekey.coprocessor.rows;
 
-import dev.sidekey.coprocessor.access.Guard;
 import dev.sidekey.coprocessor.adapter.Blocks;
 import dev.sidekey.coprocessor.adapter.ServerClock;
 import dev.sidekey.coprocessor.live.Families;
@@ -36,7 +35,7 @@ public final class RowReader {
     region = live.region;
     families = live.families;
     rewrites = live.rewrites;
-    guarded = Guard.isOn(region);
+    guarded = live.guarded;
   }
 
   /** A row that the caller has locked, with all that is needed to apply a write on top. */

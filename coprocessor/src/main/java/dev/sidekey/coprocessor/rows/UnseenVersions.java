@@ -47,6 +47,9 @@ final class UnseenVersions {
    */
   List<Version> complete(byte[] row, List<Version> scanned, List<Version> write)
       throws IOException {
+    if (scanned.isEmpty()) {
+      return scanned;
+    }
     Set<Version> uncovering = new TreeSet<>(Version.BY_COLUMN);
     boolean inAnyColumn = false;
     for (List<Version> versions : Arrays.asList(scanned, write)) {

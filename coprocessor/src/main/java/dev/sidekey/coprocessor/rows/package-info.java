@@ -1,5 +1,5 @@
 /**
- * Reading the raw cells that a row's entries depend on, and no others. Start at {@link
+ * Internal: reading the raw cells that a row's entries depend on, and no others. Start at {@link
  * dev.sidekey.coprocessor.rows.RowReader}.
  */
 @NullMarked

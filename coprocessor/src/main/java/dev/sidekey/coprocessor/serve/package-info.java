@@ -1,4 +1,6 @@
-/** Answers to clients' requests. Start at {@link dev.sidekey.coprocessor.serve.Requests}. */
+/**
+ * Internal: answers to clients' requests. Start at {@link dev.sidekey.coprocessor.serve.Requests}.
+ */
 @NullMarked
 package dev.sidekey.coprocessor.serve;
 

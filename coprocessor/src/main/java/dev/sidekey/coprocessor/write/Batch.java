@@ -42,7 +42,7 @@ final class Batch {
     this.operations = operations;
     for (int position = 0; position < operations.size(); position++) {
       Mutation operation = operations.getOperation(position);
-      if (!isPending(position)) {
+      if (!isPending(position) || !mayMatter(operation, results, indexes)) {
         continue;
       }
       RowWrite row = rows.get(operation.getRow());
@@ -127,6 +127,26 @@ final class Batch {
             "Another coprocessor refused part of a batch that Sidekey had already indexed");
       }
     }
+  }
+
+  /** Comes first, so that a write of no indexed column costs next to nothing. */
+  private static boolean mayMatter(
+      Mutation operation, Map<Mutation, List<Cell>> results, List<LiveIndex> indexes) {
+    return operation instanceof Refresh || touches(cellsOf(operation, results), indexes);
+  }
+
+  /** Whether writing some cells can change an entry. */
+  static boolean touches(Collection<List<Cell>> families, List<LiveIndex> indexes) {
+    for (List<Cell> cells : families) {
+      for (Cell cell : cells) {
+        for (LiveIndex index : indexes) {
+          if (index.followsWrites() && index.isTouchedBy(cell)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   private boolean isPending(int position) {

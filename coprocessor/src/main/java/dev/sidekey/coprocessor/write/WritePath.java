@@ -44,7 +44,7 @@ public final class WritePath {
 
   /** What a thread has to carry from one hook to the next. */
   private static final class InFlight {
-    final Map<Mutation, List<Cell>> results = new IdentityHashMap<>(2);
+    final IdentityHashMap<Mutation, List<Cell>> results = new IdentityHashMap<>(2);
     final List<LiveIndex> withItems = new ArrayList<>(0);
     long begun = -1;
     RowLocks.@Nullable Held locks;
@@ -54,6 +54,7 @@ public final class WritePath {
   private final LiveIndexes live;
   private final RowReader reader;
   private final UrgentWrites indexWrites;
+  private final Durability tableDurability;
   private final RowLocks rowLocks = new RowLocks();
   private final ReentrantReadWriteLock gate = new ReentrantReadWriteLock();
   private final Map<Thread, InFlight> inFlight = new ConcurrentHashMap<>();
@@ -62,6 +63,7 @@ public final class WritePath {
     this.indexWrites = indexWrites;
     this.live = live;
     reader = new RowReader(live);
+    tableDurability = live.region.getTableDescriptor().getDurability();
   }
 
   /**
@@ -69,16 +71,8 @@ public final class WritePath {
    * row's old entry was removed.
    */
   public void makeDurable(Mutation operation) {
-    if (isDurable(operation)) {
-      return;
-    }
-    for (List<Cell> cells : operation.getFamilyCellMap().values()) {
-      for (Cell cell : cells) {
-        if (live.all().stream().anyMatch(it -> it.followsWrites() && it.isTouchedBy(cell))) {
-          operation.setDurability(Durability.SYNC_WAL);
-          return;
-        }
-      }
+    if (!isDurable(operation) && Batch.touches(operation.getFamilyCellMap().values(), live.all())) {
+      operation.setDurability(Durability.SYNC_WAL);
     }
   }
 
@@ -193,11 +187,14 @@ public final class WritePath {
   private Collection<IndexChanges> changesOf(Batch batch) throws IOException {
     Map<LiveIndex, IndexChanges> changes = new LinkedHashMap<>();
     long weight = 0;
+    Footprint footprint = null;
     for (RowWrite row : batch.rows()) {
       if (weight > MAX_BATCH_WEIGHT && batch.putOffFrom(row)) {
         break;
       }
-      Footprint footprint = new Footprint(row.touched, row.rewritten, row.cells);
+      if (footprint == null || !footprint.servesAnyWriteTo(row.touched)) {
+        footprint = new Footprint(row.touched, row.rewritten, row.cells);
+      }
       List<Version> versions = reader.readLocked(row.row, footprint, row.cells);
       RowHistory before = reader.history(row.row, versions);
       versions.addAll(row.cells);
@@ -229,7 +226,7 @@ public final class WritePath {
   private boolean isDurable(Mutation operation) {
     Durability durability = operation.getDurability();
     if (durability == Durability.USE_DEFAULT) {
-      durability = live.region.getTableDescriptor().getDurability();
+      durability = tableDurability;
     }
     return durability != Durability.SKIP_WAL && durability != Durability.ASYNC_WAL;
   }

@@ -1,6 +1,6 @@
 /**
- * The write path. Start at {@link dev.sidekey.coprocessor.write.WritePath}, which follows the
- * numbered steps of the design.
+ * Internal: the write path. Start at {@link dev.sidekey.coprocessor.write.WritePath}, which follows
+ * the numbered steps of the design.
  */
 @NullMarked
 package dev.sidekey.coprocessor.write;
