@@ -49,8 +49,8 @@ public final class Bench implements Callable<Integer> {
       names = "--rows",
       description =
           "Rows in a batched round, a multiple of 250. Rounds of single puts have a tenth (8 threads)"
-              + " or a fiftieth (1 thread). Default: ${DEFAULT-VALUE}.")
-  private int rows = 20_000;
+              + " or a twenty-fifth (1 thread). Default: ${DEFAULT-VALUE}.")
+  private int rows = 25_000;
 
   @Option(
       names = "--build-rows",
@@ -65,8 +65,9 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--warm-ups",
       paramLabel = "<rounds>",
-      description = "Untimed rounds before those. Default: ${DEFAULT-VALUE}.")
-  private int warmUps = 3;
+      description =
+          "Untimed rounds before those; twice as many of inserts. Default: ${DEFAULT-VALUE}.")
+  private int warmUps = 2;
 
   @Option(
       names = "--jfr",

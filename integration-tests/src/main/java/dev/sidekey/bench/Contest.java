@@ -21,11 +21,16 @@ import org.apache.hadoop.hbase.util.CommonFSUtils;
 final class Contest implements AutoCloseable {
   private static final Duration READ_TIME = Duration.ofMillis(600);
 
+  private static final Duration WARM_UP = Duration.ofSeconds(2);
+
   /** Phoenix's reads take about a minute in all to reach their speed. */
-  private static final Duration PHOENIX_WARM_UP = Duration.ofSeconds(4);
+  private static final Duration PHOENIX_WARM_UP = Duration.ofSeconds(5);
 
   /** A difference of a few percent shows only over many short rounds. */
   private static final int ORDINARY_SLICES = 4;
+
+  private static final Duration QUIET = Duration.ofMillis(50);
+  private static final Duration LONGEST_SETTLING = Duration.ofSeconds(1);
 
   record Plan(int rows, int warmUps, int rounds, boolean jfr) {}
 
@@ -112,16 +117,22 @@ final class Contest implements AutoCloseable {
     List<Entrant> turns = new ArrayList<>(contestants.keySet());
     turns.removeIf(entrant -> !measure.suits(entrant));
     int slices = measure.isOrdinary() ? ORDINARY_SLICES : 1;
-    for (int number = -plan.warmUps() * slices; number < plan.rounds() * slices; number++) {
+    // The first measure also has the servers' own code to compile.
+    int warmUps = plan.warmUps() * (measure == Measure.INSERT ? 2 : slices);
+    for (int number = -warmUps; number < plan.rounds() * slices; number++) {
       if (plan.jfr() && number == 0) {
         servers.startRecording(measure);
       }
       Round round = workload.next(measure, READ_TIME.dividedBy(slices));
       Map<Entrant, String> figures = new EnumMap<>(Entrant.class);
       for (Entrant entrant : turns) {
-        boolean warming = number < 0 && entrant.isPhoenix() && measure.reads();
+        boolean warming = number < 0 && measure.reads() && !measure.isOrdinary();
+        Duration longer = entrant.isPhoenix() ? PHOENIX_WARM_UP : WARM_UP;
         long cpuBefore = servers.cpuNanos();
-        Round.Lap lap = (warming ? round.lasting(PHOENIX_WARM_UP) : round).run(contestant(entrant));
+        Round.Lap lap = (warming ? round.lasting(longer) : round).run(contestant(entrant));
+        if (number >= 0) {
+          settle();
+        }
         Sample sample = Sample.of(measure, lap, servers.cpuNanos() - cpuBefore);
         if (number >= 0) {
           results.add(measure, entrant, sample);
@@ -135,6 +146,17 @@ final class Contest implements AutoCloseable {
     if (plan.jfr()) {
       servers.stopRecording(measure);
     }
+  }
+
+  /** Keeps the flushes and compactions that one contestant started out of the next one's time. */
+  private void settle() throws InterruptedException {
+    long began = System.nanoTime();
+    long before;
+    do {
+      before = servers.cpuNanos();
+      Thread.sleep(QUIET.toMillis());
+    } while (servers.cpuNanos() - before > QUIET.toNanos() / 2
+        && System.nanoTime() - began < LONGEST_SETTLING.toNanos());
   }
 
   private Contestant contestant(Entrant entrant) {

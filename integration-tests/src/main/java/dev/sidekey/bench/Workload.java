@@ -54,7 +54,7 @@ final class Workload {
       case UPDATE ->
           writes(change(rows), BATCH, BATCH_THREADS, batch -> to -> to.updateMerchant(batch));
       case PUTS -> writes(add(rows / 10), 1, PUT_THREADS, Workload::insert);
-      case PUT -> writes(add(rows / 50), 1, 1, Workload::insert);
+      case PUT -> writes(add(rows / 25), 1, 1, Workload::insert);
       case UNINDEXED ->
           writes(
               Stream.generate(this::any).limit(rows / 2 / BATCH * BATCH).toList(),

@@ -61,7 +61,7 @@ class WorkloadTest {
         assertThat(workload.next(measure, READ_TIME).run(right).rows()).isPositive();
       }
     }
-    assertThat(right.orders).hasSize(1000 + 100 + 20);
+    assertThat(right.orders).hasSize(1000 + 100 + 40);
   }
 
   @ParameterizedTest

@@ -1,6 +1,5 @@
 package dev.sidekey.faults;
 
-import static org.assertj.core.api.Assertions.assertThatIOException;
 import static dev.sidekey.faults.FourIndexes.ALL;
 import static dev.sidekey.faults.FourIndexes.COVERING;
 import static dev.sidekey.faults.FourIndexes.DEFERRED;
@@ -13,6 +12,7 @@ import static dev.sidekey.faults.FourIndexes.note;
 import static dev.sidekey.faults.FourIndexes.put;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.sidekey.faults.Trap.Event;
 import dev.sidekey.faults.Trap.Point;
