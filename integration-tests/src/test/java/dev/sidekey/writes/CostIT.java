@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 final class CostIT {
   private static final int TTL_SECONDS = 3600;
 
-  private record Work(long blocksRead, long bytesWritten, long indexWrites) {}
+  private record Work(long blocksRead, long bytesWritten, long indexCells) {}
 
   private static BothScopes indexes;
 
@@ -91,7 +91,7 @@ final class CostIT {
     assertThat(narrow.blocksRead).isPositive();
     assertThat(wide.blocksRead).isLessThanOrEqualTo(narrow.blocksRead + 6);
     assertThat(wide.bytesWritten).isPositive().isLessThanOrEqualTo(2 * narrow.bytesWritten);
-    assertThat(wide.indexWrites).isEqualTo(narrow.indexWrites).isEqualTo(2);
+    assertThat(wide.indexCells).isEqualTo(narrow.indexCells).isEqualTo(2);
     assertThat(indexes.found("by_tag", "tag['t15000'] = 'changed'")).containsExactly("wide");
   }
 
@@ -149,6 +149,10 @@ final class CostIT {
         .sum();
   }
 
+  private static long cellsInMemory(HRegion index) {
+    return index.getStore(IndexTableLayout.FAMILY).getMemStoreSize().getCellsCount();
+  }
+
   private static Work changeOneTag(Tables tables, String row, int tags) throws IOException {
     HRegion data = indexes.region(indexes.name);
     HRegion index = indexes.region(tables.indexTable(indexes.name, "by_tag"));
@@ -162,7 +166,7 @@ final class CostIT {
     data.compact(true);
     List<Work> tries = new ArrayList<>();
     for (int i = 0; i < Math.min(tags / 2, 25); i++) {
-      long indexWrites = index.getWriteRequestsCount();
+      long indexCells = cellsInMemory(index);
       long bytes = data.getMemStoreDataSize();
       long blocks = HFile.DATABLOCK_READ_COUNT.sum();
 
@@ -171,7 +175,7 @@ final class CostIT {
       blocks = HFile.DATABLOCK_READ_COUNT.sum() - blocks;
       bytes = data.getMemStoreDataSize() - bytes;
       tables.awaitDrained(indexes.name);
-      tries.add(new Work(blocks, bytes, index.getWriteRequestsCount() - indexWrites));
+      tries.add(new Work(blocks, bytes, cellsInMemory(index) - indexCells));
     }
     // The count of blocks is the whole JVM's, so other tests can only add to it.
     return Collections.min(tries, Comparator.comparing(Work::blocksRead));
