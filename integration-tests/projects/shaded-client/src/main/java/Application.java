@@ -17,8 +17,9 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /**
- * Arguments: JAR_FILE SPEC_FILE CONDITION. It uses its own YAML and protobuf libraries on the way,
- * which would fail here or in Sidekey if the versions met.
+ * Arguments: JAR_FILE SPEC_FILE DIRECTORY_URI CONDITION. The shaded client has no HDFS client, so
+ * the directory is a local one. It uses its own YAML and protobuf libraries on the way, which would
+ * fail here or in Sidekey if the versions met.
  */
 public final class Application {
   public static void main(String[] arguments) throws Exception {
@@ -28,11 +29,11 @@ public final class Application {
 
     try (Connection connection = ConnectionFactory.createConnection()) {
       Installer installer = new Installer(connection);
-      installer.apply(installer.plan(spec, Paths.get(arguments[0]), null, null));
+      installer.apply(installer.plan(spec, Paths.get(arguments[0]), arguments[2], null));
       new IndexAdmin(connection).awaitReady(name, Duration.ofMinutes(2));
 
       try (IndexedTable table = IndexedTable.open(connection, name);
-          Rows rows = table.query(Query.where(arguments[2]))) {
+          Rows rows = table.query(Query.where(arguments[3]))) {
         rows.forEach(row -> System.out.println(ByteString.copyFrom(row.key()).toStringUtf8()));
       }
     }

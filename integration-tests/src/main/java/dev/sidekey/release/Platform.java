@@ -13,6 +13,8 @@ record Platform(String hbaseVersion, List<Path> hbaseJars, String javaVersion, P
     return ProcessCluster.builder()
         .name(logs())
         .hbase(hbaseJars)
+        // A minor compaction would drop the overwritten put that the tour wants to see again.
+        .set("hbase.hstore.compaction.min", "10")
         .masterJvm(jvm -> jvm.withHome(javaHome))
         .regionServerJvm((server, jvm) -> jvm.withHome(javaHome))
         .start();

@@ -74,7 +74,9 @@ public final class ReleaseCheck {
   }
 
   private void shadedClient() throws IOException {
-    runApplication("shaded-client", jar.toString(), createTable("shaded").toString(), CONDITION);
+    String spec = createTable("shaded").toString();
+    String uploads = "file:" + work.resolve("uploads");
+    runApplication("shaded-client", jar.toString(), spec, uploads, CONDITION);
   }
 
   /** Returns the file of a spec for it. */

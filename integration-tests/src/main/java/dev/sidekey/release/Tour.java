@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -162,11 +163,15 @@ final class Tour {
     table.put(text(new Put(key, timestamp), "fleeting").setTTL(ttl));
     tables.flush(NAME);
     table.put(new Put(key).addColumn(D, STOCK, toBytes(1L)));
-    Await.until(
-        "a cell to expire", () -> "buried".equals(Items.text(table.get(new Get(key)), D, COLOUR)));
+    Await.until("a cell to expire", () -> !colour(key).equals("fleeting"));
+    Expect.equal("The colour under an expired one", "buried", colour(key));
     items.compareWithScan();
     tables.majorCompact(NAME);
     items.compareWithScan();
+  }
+
+  private String colour(byte[] key) throws IOException {
+    return String.valueOf(Items.text(table.get(new Get(key)), D, COLOUR));
   }
 
   private void bulkLoad() throws IOException {
@@ -179,16 +184,18 @@ final class Tour {
     BulkLoad.run(cluster, cluster.configuration(), NAME, cells);
   }
 
-  /** The last writes are only in its WAL. */
+  /** The last writes are only in its WAL. Sparing hbase:meta spares the clients' long pauses. */
   private void killServer() throws IOException {
-    int server = cluster.serverNumber(tables.locate(NAME, key(100)).getServerName());
+    ServerName meta = tables.locate(TableName.META_TABLE_NAME, new byte[0]).getServerName();
+    int server = 1 - cluster.serverNumber(meta);
+    tables.move(NAME, key(ROWS / 2), cluster.serverName(server));
     table.put(rows(100, ROWS - 100, 2));
     cluster.kill(server);
-    table.put(rows(100, 110, 1));
+    tables.awaitOnline(NAME);
     for (TableName index : tables.indexTables(NAME)) {
       tables.awaitOnline(index);
     }
-    tables.awaitOnline(NAME);
+    table.put(rows(ROWS / 2, ROWS / 2 + 10, 1));
   }
 
   private void checkServers() throws IOException {
