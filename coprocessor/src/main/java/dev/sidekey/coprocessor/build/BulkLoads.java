@@ -165,8 +165,12 @@ public final class BulkLoads {
     }
   }
 
-  public void stop() {
+  /** Lets go of the scanners and files of loads that are not yet indexed. */
+  public void stop() throws IOException {
     job.stop();
+    for (Load load = committed.poll(); load != null; load = committed.poll()) {
+      load.close();
+    }
   }
 
   private List<LiveIndex> affected(List<byte[]> families) {
@@ -230,8 +234,8 @@ public final class BulkLoads {
       lostTrack = true;
       throw e;
     }
-    if (unapplied.isEmpty()) {
-      committed.remove().close();
+    if (unapplied.isEmpty() && committed.remove(load)) {
+      load.close();
     }
     return 0;
   }

@@ -26,6 +26,7 @@ final class Load implements Closeable {
   private final RowReader.Rows before;
   private final FileRows loaded = new FileRows();
   private final Set<String> fileNames = new HashSet<>();
+  private boolean closed;
 
   /** Must be made before any of the files is committed: an open scanner does not see them. */
   Load(LiveIndexes live, List<LiveIndex> indexes) throws IOException {
@@ -52,7 +53,10 @@ final class Load implements Closeable {
   }
 
   /** Refreshes for the next loaded rows; none at the end. */
-  List<Refresh> next() throws IOException {
+  synchronized List<Refresh> next() throws IOException {
+    if (closed) {
+      throw new IOException("the region has closed");
+    }
     List<Refresh> refreshes = new ArrayList<>();
     int suspects = 0;
     while (refreshes.size() < ROWS_PER_STEP && suspects < SUSPECTS_PER_STEP) {
@@ -75,7 +79,8 @@ final class Load implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    closed = true;
     loaded.close();
     before.close();
   }

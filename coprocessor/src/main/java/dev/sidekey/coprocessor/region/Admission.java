@@ -33,11 +33,9 @@ final class Admission {
     view = actedOn;
   }
 
-  /** Turns clients away until the next {@link #admit}. Returns whether they were being served. */
-  boolean withdraw() {
-    boolean admitted = view != null;
+  /** Turns clients away until the next {@link #admit}. */
+  void withdraw() {
     view = null;
-    return admitted;
   }
 
   /** A write cannot be indexed before the region knows its indexes. */

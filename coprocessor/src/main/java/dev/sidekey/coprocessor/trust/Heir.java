@@ -16,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -25,6 +24,7 @@ public final class Heir {
   private final RegionTenure tenure;
   private final LedgerWatch watch;
   private final Set<Integer> distrusted = new HashSet<>();
+  private boolean lossNoticed;
   private volatile long leasesEndAt = System.nanoTime();
 
   public Heir(RegionTenure tenure, LedgerWatch watch) {
@@ -42,16 +42,19 @@ public final class Heir {
    * still hold leases on those, which writes would now pass by.
    *
    * @param maintained the instances that the region has been writing
-   * @param withdraw turns clients away, and says whether they were being served until now
+   * @param withdraw turns clients away
    * @return how long the region must wait before it looks again; 0 if it may go on
    */
-  public long outwaitLoss(LedgerView view, IntStream maintained, BooleanSupplier withdraw) {
+  public long outwaitLoss(LedgerView view, IntStream maintained, Runnable withdraw) {
     List<Instance> listed = view.catalog().getInstancesList();
     if (tenure.recorded() != null
         || maintained.allMatch(id -> listed.stream().anyMatch(it -> it.getId() == id))) {
+      lossNoticed = false;
       return 0;
     }
-    if (withdraw.getAsBoolean()) {
+    if (!lossNoticed) {
+      lossNoticed = true;
+      withdraw.run();
       outwaitLeases();
     }
     return leaseMillisLeft();
