@@ -29,13 +29,16 @@ public final class Wals {
             info.getEncodedNameAsBytes(), info.getTable(), ServerClock.now(), own.getMVCC());
     Cell marker =
         new KeyValue(WALEdit.getRowForRegion(info), WALEdit.METAFAMILY, MARKER, 0, new byte[0]);
+    long position;
     try {
-      own.getWAL().sync(own.getWAL().appendMarker(info, key, new WALEdit().add(marker)));
+      position = own.getWAL().appendMarker(info, key, new WALEdit().add(marker));
     } finally {
+      // Before the sync, or the region's writes would wait for it to become readable.
       if (key.getWriteEntry() != null) {
         own.getMVCC().complete(key.getWriteEntry());
       }
     }
+    own.getWAL().sync(position);
   }
 
   public static void sync(Region region) throws IOException {

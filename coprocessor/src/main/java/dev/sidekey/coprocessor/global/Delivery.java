@@ -4,11 +4,14 @@ import dev.sidekey.coprocessor.work.Futures;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.RunnableFuture;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.client.Mutation;
@@ -28,6 +31,7 @@ final class Delivery {
 
   private final Carrier carrier;
   private final long deadlineMillis;
+  private final Consumer<IndexTable> stored;
   private final long began = System.nanoTime();
 
   /** What the last round left undone. */
@@ -35,7 +39,9 @@ final class Delivery {
 
   private final Map<IndexTable, IOException> failures = new HashMap<>();
 
-  Delivery(Carrier carrier, long deadlineMillis) {
+  /** The listener is told of each table as soon as it has all its changes. */
+  Delivery(Carrier carrier, long deadlineMillis, Consumer<IndexTable> stored) {
+    this.stored = stored;
     this.carrier = carrier;
     this.deadlineMillis = deadlineMillis;
   }
@@ -96,24 +102,48 @@ final class Delivery {
         ((Runnable) call).run();
       }
     }
-    calls.forEach(this::collect);
+    Set<IndexTable> open = new HashSet<>(changes.keySet());
+    collect(calls, open, Math.min(millisLeft(), GroupCommit.STALL_MILLIS / 2));
+    collect(calls, open, millisLeft());
+    calls.forEach(
+        (call, lots) -> {
+          call.cancel(false);
+          IOException late = new IOException("no answer in " + deadlineMillis + " ms");
+          lots.forEach(lot -> leaveUndone(lot.table, lot.changes, late));
+        });
   }
 
-  private void collect(Future<Receipt> call, List<Lot> lots) {
-    try {
-      Receipt receipt = Futures.await(call, millisLeft());
-      for (Lot lot : lots) {
-        IOException failure = receipt.failureOf(lot.region());
-        if (failure != null) {
-          leaveUndone(lot.table, lot.changes, failure);
-        }
-      }
-    } catch (IOException e) {
-      call.cancel(false);
-      // The call may have gone by way of another writer's table, whose failure need not be ours.
-      IOException passing = e instanceof DoNotRetryIOException ? new IOException(e) : e;
-      lots.forEach(lot -> leaveUndone(lot.table, lot.changes, passing));
+  /** Takes out the calls that are answered in some time, and the tables that need no more. */
+  private void collect(Map<Future<Receipt>, List<Lot>> calls, Set<IndexTable> open, long millis) {
+    long start = System.nanoTime();
+    calls
+        .entrySet()
+        .removeIf(it -> collect(it.getKey(), it.getValue(), millis - Futures.millisSince(start)));
+    Set<IndexTable> done = new HashSet<>(open);
+    done.removeAll(undone.keySet());
+    calls.values().forEach(lots -> lots.forEach(lot -> done.remove(lot.table)));
+    open.removeAll(done);
+    done.forEach(stored);
+  }
+
+  /** False if the call is still under way. */
+  private boolean collect(Future<Receipt> call, List<Lot> lots, long millis) {
+    if (!Futures.isDoneWithin(call, millis)) {
+      return false;
     }
+    Receipt receipt;
+    try {
+      receipt = Futures.await(call, 0);
+    } catch (IOException e) {
+      receipt = Receipt.ofLost(lots, lots.get(0).table, e);
+    }
+    for (Lot lot : lots) {
+      IOException failure = receipt.failureOf(lot.region());
+      if (failure != null) {
+        leaveUndone(lot.table, lot.changes, failure);
+      }
+    }
+    return true;
   }
 
   private void leaveUndone(IndexTable table, List<Mutation> changes, IOException failure) {

@@ -57,15 +57,9 @@ final class GroupCommit {
     List<Lot> lots = new ArrayList<>();
     call.forEach(waiter -> lots.addAll(waiter.lots));
     IndexTable.shipUrgently(lots)
-        .whenComplete(
-            (receipt, failure) -> {
-              for (Waiter waiter : call) {
-                if (failure == null) {
-                  waiter.done.complete(receipt);
-                } else {
-                  waiter.done.completeExceptionally(failure);
-                }
-              }
+        .thenAccept(
+            receipt -> {
+              call.forEach(waiter -> waiter.done.complete(receipt));
               dispatch(server, call);
             });
   }

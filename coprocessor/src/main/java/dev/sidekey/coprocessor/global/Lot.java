@@ -13,7 +13,15 @@ final class Lot {
   /** About the memory that they take. */
   final long weight;
 
-  Lot(IndexTable table, HRegionLocation location, List<Mutation> changes, long weight) {
+  final boolean retried;
+
+  Lot(
+      IndexTable table,
+      HRegionLocation location,
+      List<Mutation> changes,
+      long weight,
+      boolean retried) {
+    this.retried = retried;
     this.table = table;
     this.location = location;
     this.changes = changes;

@@ -8,6 +8,7 @@ import dev.sidekey.format.proto.Reply;
 import dev.sidekey.format.proto.ShipmentReply;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
@@ -17,6 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** The answer to a shipment: which of its regions did not store their changes, and why. */
 public final class Receipt {
   private final Map<String, IOException> failures = new HashMap<>();
+
+  /** For a call that failed as a whole. Only the table that it went by is to blame for good. */
+  static Receipt ofLost(List<Lot> lots, IndexTable via, Throwable cause) {
+    Receipt receipt = new Receipt();
+    for (Lot lot : lots) {
+      boolean own = lot.table.equals(via) && cause instanceof IOException;
+      receipt.fail(lot.region(), own ? (IOException) cause : new IOException(cause));
+    }
+    return receipt;
+  }
 
   void fail(String region, IOException failure) {
     failures.put(region, failure);

@@ -33,7 +33,9 @@ final class Shipment {
   static final long FULL_WEIGHT = 4 << 20;
 
   private static final String ATTRIBUTE = "sidekey.shipment";
-  private static final int MAX_REGIONS = 100_000;
+
+  /** Three times what a server sends, which is at most twice the full weight. */
+  private static final int MAX_CHANGES = 100_000;
 
   /** By encoded name. */
   final Map<String, List<Mutation>> byRegion = new LinkedHashMap<>();
@@ -85,14 +87,17 @@ final class Shipment {
   private static Shipment read(ByteBuffer in) throws IOException {
     Format.check(in.getInt(), "A shipment of index changes");
     Shipment shipment = new Shipment(in.get() != 0);
+    int room = MAX_CHANGES;
     while (in.hasRemaining()) {
       String region = Bytes.toString(readBytes(in));
-      List<Mutation> changes = new ArrayList<>();
-      for (int count = in.getInt(); count > 0; count--) {
-        changes.add(readChange(in));
+      int count = in.getInt();
+      if (count < 1 || count > room) {
+        throw new IllegalArgumentException("no change, or more than " + MAX_CHANGES);
       }
-      if (changes.isEmpty() || shipment.byRegion.size() == MAX_REGIONS) {
-        throw new IllegalArgumentException("a region with no change, or too many regions");
+      room -= count;
+      List<Mutation> changes = new ArrayList<>();
+      while (changes.size() < count) {
+        changes.add(readChange(in));
       }
       shipment.add(region, changes);
     }
@@ -120,8 +125,8 @@ final class Shipment {
     byte type = in.get();
     int cells = in.get();
     Mutation change = type == Cell.Type.Put.getCode() ? new Put(row, true) : new Delete(row);
-    if (cells < 1) {
-      throw new IllegalArgumentException("a change of no cells");
+    if (cells < 1 || cells > 2) {
+      throw new IllegalArgumentException("a change of " + cells + " cells");
     }
     for (; cells > 0; cells--) {
       addCell(change, type, in.getLong(), readBytes(in), readBytes(in));

@@ -13,6 +13,7 @@ import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.regionserver.OnlineRegions;
 import org.apache.hadoop.hbase.regionserver.Region;
+import org.jspecify.annotations.Nullable;
 
 /** Stores the index changes that one server's writers must wait for. */
 public final class UrgentWrites {
@@ -31,14 +32,16 @@ public final class UrgentWrites {
   /**
    * Returns when the changes will be durable as soon as the writer's own edit is. Sorts the lists.
    *
+   * @param writer null if it may make no edit; then the changes are durable on return
    * @return why tables did not take their changes; empty if all did
    */
   public Map<IndexTable, IOException> write(
-      Map<IndexTable, List<Mutation>> changes, Region writer) {
+      Map<IndexTable, List<Mutation>> changes, @Nullable Region writer) {
     List<Map<IndexTable, List<Mutation>>> rounds = new ArrayList<>(1);
     changes.forEach(
         (table, ofTable) -> {
-          List<List<Mutation>> slices = IndexTable.sortAndSlice(ofTable);
+          List<List<Mutation>> slices =
+              IndexTable.sortAndSlice(ofTable, Shipment.FULL_WEIGHT / changes.size());
           for (int i = 0; i < slices.size(); i++) {
             if (i == rounds.size()) {
               rounds.add(new LinkedHashMap<>());
@@ -54,7 +57,7 @@ public final class UrgentWrites {
   }
 
   private Map<IndexTable, IOException> deliver(
-      Map<IndexTable, List<Mutation>> changes, Region writer) {
+      Map<IndexTable, List<Mutation>> changes, @Nullable Region writer) {
     List<IndexTable> entered = new ArrayList<>();
     try {
       for (IndexTable table : changes.keySet()) {
@@ -65,16 +68,18 @@ public final class UrgentWrites {
         }
         entered.add(table);
       }
+      Delivery.Carrier carrier = (server, lots) -> carry(server, lots, writer);
+      // A writer that waits for one index must not count against another.
       Map<IndexTable, IOException> failures =
-          new Delivery((server, lots) -> carry(server, lots, writer), DEADLINE_MILLIS).run(changes);
-      entered.forEach(table -> table.writers().report(failures.get(table)));
+          new Delivery(carrier, DEADLINE_MILLIS, table -> table.writers().succeeded()).run(changes);
+      failures.forEach((table, failure) -> table.writers().failed(failure));
       return failures;
     } finally {
       entered.forEach(table -> table.writers().leave());
     }
   }
 
-  private Future<Receipt> carry(ServerName server, List<Lot> lots, Region writer) {
+  private Future<Receipt> carry(ServerName server, List<Lot> lots, @Nullable Region writer) {
     if (!server.equals(self)) {
       return groupCommit.submit(server, lots);
     }

@@ -29,8 +29,12 @@ public final class WaitingWriters {
     waiting.put(Thread.currentThread(), System.nanoTime());
   }
 
-  /** Notes how a writer's changes fared. */
-  synchronized void report(@Nullable IOException failure) {
+  synchronized void succeeded() {
+    lastFailure = null;
+    leave();
+  }
+
+  synchronized void failed(IOException failure) {
     lastFailure = failure;
   }
 

@@ -34,6 +34,19 @@ public final class Futures {
     }
   }
 
+  /** Whether it has ended, well or badly, within some time. */
+  public static boolean isDoneWithin(Future<?> future, long millis) {
+    try {
+      future.get(millis, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (TimeoutException | ExecutionException e) {
+      return e instanceof ExecutionException;
+    }
+  }
+
   /** What to throw on catching an InterruptedException. */
   public static InterruptedIOException interrupted() {
     Thread.currentThread().interrupt();

@@ -21,8 +21,17 @@ import org.apache.hadoop.hbase.regionserver.Region;
 final class AddBefore {
   private AddBefore() {}
 
-  /** Sends to all the indexes at once, and waits. */
-  static void send(Collection<IndexChanges> changes, long stamp, Region region, UrgentWrites out)
+  /**
+   * Sends to all the indexes at once, and waits.
+   *
+   * @param willSync whether the region's WAL is synced before the write counts as done
+   */
+  static void send(
+      Collection<IndexChanges> changes,
+      long stamp,
+      Region region,
+      boolean willSync,
+      UrgentWrites out)
       throws IOException {
     Map<IndexTable, List<Mutation>> puts = new LinkedHashMap<>();
     for (IndexChanges change : changes) {
@@ -31,7 +40,7 @@ final class AddBefore {
         puts.put(change.index.shared.table(), ofIndex);
       }
     }
-    Map<IndexTable, IOException> failures = out.write(puts, region);
+    Map<IndexTable, IOException> failures = out.write(puts, willSync ? region : null);
     for (IndexChanges change : changes) {
       IOException failure =
           change.index.isLocal() ? null : failures.get(change.index.shared.table());

@@ -89,6 +89,11 @@ final class Batch {
     return true;
   }
 
+  /** A refresh has no cells of its own, and HBase syncs nothing for an empty edit. */
+  boolean isSureToSync() {
+    return rows.values().stream().allMatch(row -> row.refresh == null);
+  }
+
   List<Mutation> indexedOperations() {
     List<Mutation> mutations = new ArrayList<>(indexed.size());
     indexed.forEach(position -> mutations.add(operations.getOperation(position)));

@@ -113,7 +113,7 @@ public final class WritePath {
 
     Collection<IndexChanges> changes = changesOf(batch);
     changes.forEach(IndexChanges::announce);
-    AddBefore.send(changes, stamp, live.region, indexWrites);
+    AddBefore.send(changes, stamp, live.region, batch.isSureToSync(), indexWrites);
 
     List<Cell> hidden = new ArrayList<>();
     for (IndexChanges change : changes) {
