@@ -28,8 +28,8 @@ import picocli.CommandLine.Option;
           + " ratio is short of its target."
     })
 public final class Bench implements Callable<Integer> {
-  /** A sixteenth of HBase's default, so that a run of minutes has flushes and compactions. */
-  private static final String FLUSH_BYTES = Integer.toString(8 << 20);
+  /** A 32nd of HBase's default, so that most rounds of inserts have flushes. */
+  private static final String FLUSH_BYTES = Integer.toString(4 << 20);
 
   @Option(
       names = "--contestants",

@@ -23,8 +23,8 @@ final class Contest implements AutoCloseable {
 
   private static final Duration WARM_UP = Duration.ofSeconds(2);
 
-  /** Phoenix's reads take about a minute in all to reach their speed. */
-  private static final Duration PHOENIX_WARM_UP = Duration.ofSeconds(5);
+  /** Phoenix's reads take about a minute to reach their speed; its three contestants share code. */
+  private static final Duration PHOENIX_WARM_UP = Duration.ofSeconds(10);
 
   /** A difference of a few percent shows only over many short rounds. */
   private static final int ORDINARY_SLICES = 4;
@@ -127,7 +127,10 @@ final class Contest implements AutoCloseable {
       Map<Entrant, String> figures = new EnumMap<>(Entrant.class);
       for (Entrant entrant : turns) {
         boolean warming = number < 0 && measure.reads() && !measure.isOrdinary();
-        Duration longer = entrant.isPhoenix() ? PHOENIX_WARM_UP : WARM_UP;
+        Duration longer =
+            entrant.isPhoenix()
+                ? PHOENIX_WARM_UP.dividedBy(measure == Measure.LOOKUP ? 1 : 2)
+                : WARM_UP;
         long cpuBefore = servers.cpuNanos();
         Round.Lap lap = (warming ? round.lasting(longer) : round).run(contestant(entrant));
         if (number >= 0) {

@@ -58,23 +58,31 @@ final class Report {
   private void addFigures() {
     head("Median", results.entrants());
     for (Measure measure : results.measures()) {
-      medians(measure.title + ", " + measure.unit.label, measure, Sample::value);
+      medians(measure.title + ", " + measure.unit.label, measure, Sample::value, Figures::spread);
       if (measure.hasRounds()) {
-        medians("... p99 of a call, ms", measure, Sample::p99Millis);
+        medians("... p99 of a call, ms", measure, Sample::p99Millis, Report::median);
         String each = measure.reads() ? "call" : "row";
-        medians("... server CPU, µs/" + each, measure, Sample::cpuMicros);
+        medians("... server CPU, µs/" + each, measure, Sample::cpuMicros, Report::median);
       }
     }
   }
 
-  private void medians(String title, Measure measure, ToDoubleFunction<Sample> figure) {
+  private void medians(
+      String title,
+      Measure measure,
+      ToDoubleFunction<Sample> figure,
+      Function<double[], String> summary) {
     row(
         title,
         results.entrants(),
         entrant -> {
           double[] sorted = results.sorted(measure, entrant, figure);
-          return sorted.length == 0 ? "" : Figures.number(Figures.median(sorted));
+          return sorted.length == 0 ? "" : summary.apply(sorted);
         });
+  }
+
+  private static String median(double[] sorted) {
+    return Figures.number(Figures.median(sorted));
   }
 
   private void head(String corner, Collection<Entrant> columns) {

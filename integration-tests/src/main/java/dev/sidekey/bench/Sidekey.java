@@ -14,6 +14,7 @@ import dev.sidekey.harness.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.apache.hadoop.hbase.TableName;
@@ -21,7 +22,7 @@ import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.util.Bytes;
 
-/** Sidekey with default settings, written to as plain HBase is. */
+/** Sidekey with default settings but for unthrottled builds, written to as plain HBase is. */
 final class Sidekey implements Contestant {
   private static final String SPEC =
       """
@@ -48,7 +49,7 @@ final class Sidekey implements Contestant {
     name = plain.tables().get(0);
     writer = plain;
     tables = new Tables(cluster);
-    tables.install(name, SPEC.formatted(name, byOrderId, byMerchant));
+    tables.install(name, SPEC.formatted(name, byOrderId, byMerchant), Map.of("build_rate", "0"));
     tables.awaitReady(name);
     indexed = IndexedTable.open(cluster.connection(), name);
   }

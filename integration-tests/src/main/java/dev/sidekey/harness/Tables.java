@@ -96,19 +96,31 @@ public final class Tables {
    * Returns the spec's URI.
    */
   public String install(TableName table, String specYaml) throws IOException {
+    return install(table, specYaml, Map.of());
+  }
+
+  /** The same with more arguments for the coprocessor. */
+  public String install(TableName table, String specYaml, Map<String, String> arguments)
+      throws IOException {
     String spec = cluster.upload("spec.yaml", specYaml);
-    installUri(table, spec);
+    installUri(table, spec, arguments);
     return spec;
   }
 
   /** Does the bare {@code alter} with a spec's URI, whether or not there is such a file. */
   public void installUri(TableName table, String specUri) throws IOException {
+    installUri(table, specUri, Map.of());
+  }
+
+  private void installUri(TableName table, String specUri, Map<String, String> arguments)
+      throws IOException {
     admin.modifyTable(
         withoutObserver(table)
             .setCoprocessor(
                 CoprocessorDescriptorBuilder.newBuilder(OBSERVER)
                     .setJarPath(cluster.coprocessorJar())
                     .setProperty("spec", specUri)
+                    .setProperties(arguments)
                     .build())
             .build());
   }
