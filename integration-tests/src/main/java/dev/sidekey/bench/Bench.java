@@ -1,5 +1,6 @@
 package dev.sidekey.bench;
 
+import dev.sidekey.bench.sweep.Sweep;
 import dev.sidekey.harness.HelpOption;
 import dev.sidekey.harness.ProcessCluster;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     sortOptions = false,
-    subcommands = {ScanBench.class, ScaleBench.class},
+    subcommands = {ScanBench.class, ScaleBench.class, Sweep.class},
     description = {
       "Times Sidekey beside plain HBase, application dual-write and Apache Phoenix, on two region"
           + " servers in processes of their own. Each stores the same orders with indexes on order id"

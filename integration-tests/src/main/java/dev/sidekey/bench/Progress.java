@@ -1,10 +1,10 @@
 package dev.sidekey.bench;
 
 /** Tells on standard error how far a run has come. */
-final class Progress {
+public final class Progress {
   private final long started = System.nanoTime();
 
-  void say(String what) {
+  public void say(String what) {
     System.err.printf("%4.0f s  %s%n", (System.nanoTime() - started) / 1e9, what);
   }
 }

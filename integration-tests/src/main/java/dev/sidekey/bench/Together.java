@@ -10,15 +10,15 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /** Runs tasks that mostly wait, each on a thread of its own. */
-final class Together {
-  interface Task<T, R> {
+public final class Together {
+  public interface Task<T, R> {
     R run(T item) throws Exception;
   }
 
   private Together() {}
 
   /** The task's result for each item, in the items' order. */
-  static <T, R> List<R> map(Collection<T> items, Task<T, R> task)
+  public static <T, R> List<R> map(Collection<T> items, Task<T, R> task)
       throws InterruptedException, ExecutionException {
     List<Callable<R>> calls = new ArrayList<>();
     items.forEach(item -> calls.add(() -> task.run(item)));
