@@ -10,7 +10,7 @@ import static dev.sidekey.bench.sweep.Twins.DATA;
 import static dev.sidekey.bench.sweep.Twins.Pace.BATCHES;
 import static dev.sidekey.bench.sweep.Twins.Pace.ONE_BY_ONE;
 import static dev.sidekey.bench.sweep.Twins.Pace.RACING;
-import static dev.sidekey.bench.sweep.Twins.TAGS;
+import static dev.sidekey.bench.sweep.Twins.TAG;
 import static dev.sidekey.bench.sweep.Twins.key;
 import static java.util.stream.Collectors.joining;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
@@ -27,8 +27,8 @@ final class Cases {
       List.of(
           tenfold("wide", "tags a row", 300, Cases::wide),
           tenfold("long", "bytes a value", 5_000, Cases::longValues),
-          tenfold("hot", "writes", 50, Cases::hot),
-          tenfold("increments", "counters", 300, Cases::increments),
+          tenfold("hot", "writes", 30, Cases::hot),
+          tenfold("increments", "counters", 100, Cases::increments),
           tenfold("deletes", "rows", 300, Cases::deletes),
           new Case("indexes", "indexes", 1, 10, false, Cases::indexes),
           new Case("regions", "regions", 8, 200, false, Cases::regions),
@@ -49,15 +49,20 @@ final class Cases {
 
   private static void wide(Stage s, int tags) throws Exception {
     String indexes = "global: {key: [tag]}, local: {key: [tag], scope: local}";
-    Twins t = s.table(2, indexes, 4, i -> tagged(i, tags));
+    Twins t = s.table(1, indexes, 4, i -> tagged(i, tags));
     s.verify("verify 4 rows", t, "global", 4);
-    s.write("add a tag, 50 times", t, 50, ONE_BY_ONE, (r, i) -> tag(row(i % 4), r + "-" + i));
+    s.write(
+        "add a tag, 50 times",
+        t,
+        50,
+        ONE_BY_ONE,
+        (r, i) -> tag(new Put(toBytes(key(i % 4))), r + "-" + i));
     s.write("put a new row", t, 1, ONE_BY_ONE, (r, i) -> tagged(4 + r, tags));
     s.delete("delete a row", t, 1, ONE_BY_ONE, (r, i) -> tagged(1_000_000 + r, tags));
     s.query(
         "all tags of the rows with one",
         t,
-        Question.tagged("t0").select("tag"),
+        Question.tagged(TAG + 0).select("tag"),
         JAVA,
         COMMAND,
         SHELL);
@@ -66,14 +71,14 @@ final class Cases {
 
   private static void longValues(Stage s, int bytes) throws Exception {
     String tail = "x".repeat(bytes);
-    Twins t = s.table(2, COVERING + ", " + LOCAL, 1, Cases::row);
+    Twins t = s.table(1, COVERING + ", " + LOCAL, 1, Cases::row);
     s.write("rewrite 50 indexed values", t, 50, BATCHES, (r, i) -> put(i, "w" + r + key(i) + tail));
     s.query("read them, covered", t, from("v", "w").through("covering"), JAVA, COMMAND, SHELL);
     s.query("read them, local", t, from("v", "w").through("local"), JAVA);
   }
 
   private static void hot(Stage s, int writes) throws Exception {
-    Twins t = s.table(2, COVERING + ", " + LOCAL + ", by_n: {key: [n]}", 2, Cases::row);
+    Twins t = s.table(1, COVERING + ", " + LOCAL + ", by_n: {key: [n]}", 2, Cases::row);
     s.write("8 threads put to 2 rows", t, writes, RACING, (r, i) -> put(i % 2, "w" + r + "-" + i));
     s.write("8 threads add to 2 counters", t, writes, RACING, (r, i) -> increment(i % 2));
     s.query("read the counters", t, Question.counted(), JAVA);
@@ -85,14 +90,14 @@ final class Cases {
   }
 
   private static void increments(Stage s, int rows) throws Exception {
-    Twins t = s.table(2, "global: {key: [n]}, local: {key: [n], scope: local}", 1, Cases::row);
+    Twins t = s.table(1, "global: {key: [n]}, local: {key: [n], scope: local}", 1, Cases::row);
     s.write("increment each, in batches", t, rows, BATCHES, (r, i) -> increment(i));
-    s.shellWrite("incr one in 30", t, Math.max(1, rows / 30), "incr table, \"s#{i}\", 'd:n'");
+    s.shellWrite("incr one in 10", t, Math.max(1, rows / 10), "incr table, \"s#{i}\", 'd:n'");
     s.query("read them", t, Question.counted().through("global"), JAVA, SHELL);
   }
 
   private static void deletes(Stage s, int rows) throws Exception {
-    Twins t = s.table(2, COVERING + ", " + LOCAL, rows / 10 + 1, Cases::row);
+    Twins t = s.table(1, COVERING + ", " + LOCAL, rows / 10 + 1, Cases::row);
     s.delete("delete in batches", t, rows, BATCHES, (r, i) -> row((r + 1) * rows + i));
     s.query("read past them, covered", t, from("v", "v").through("covering"), JAVA, SHELL);
     s.query("read past them, local", t, from("v", "v").through("local"), JAVA);
@@ -100,7 +105,7 @@ final class Cases {
 
   private static void indexes(Stage s, int count) throws Exception {
     int rows = s.scaled(1_000);
-    Twins t = s.table(2, numbered(count, "i%d: {key: [v, a]}"), rows, Cases::row);
+    Twins t = s.table(1, numbered(count, "i%d: {key: [v, a]}"), rows, Cases::row);
     s.write("insert a fixed number of rows", t, rows, BATCHES, (r, i) -> row((r + 1) * rows + i));
     s.lookUp("lookups", t, "i" + count, rows);
     s.write("update them", t, rows, BATCHES, (r, i) -> put(i, "w" + r + key(i)));
@@ -109,7 +114,9 @@ final class Cases {
 
   private static void regions(Stage s, int regions) throws Exception {
     int rows = s.scaled(5_000);
-    Twins t = s.table(regions, GLOBAL + ", " + LOCAL, rows, Cases::row);
+    String global =
+        "global: {key: [v], bucket_by: value, buckets: " + Math.max(2, regions / 8) + "}";
+    Twins t = s.table(regions, global + ", " + LOCAL, rows, Cases::row);
     s.lookUp("lookups, global", t, "global", rows);
     s.lookUp("lookups, local", t, "local", rows);
     s.middlePage("a page in order, local", t, from("v", "v").through("local"), JAVA, SHELL);
@@ -129,7 +136,8 @@ final class Cases {
     int rows = megabytes * 250;
     byte[] padding = new byte[4_000];
     String indexes = GLOBAL + ", by_b: {key: [b], scope: local}";
-    Twins t = s.table(2, indexes, rows, i -> row(i).addColumn(DATA, toBytes("pad"), padding));
+    Twins t =
+        s.table(2, indexes, rows, i -> row(i).addColumn(DATA, toBytes("pad"), padding)).flushed();
     s.lookUp("lookups", t, "global", rows);
     s.write("update one row in 20", t, rows / 20, BATCHES, (r, i) -> put(i * 20, "w" + r + key(i)));
     s.query("read those", t, from("v", "w"), JAVA, COMMAND, SHELL);
@@ -193,7 +201,7 @@ final class Cases {
 
   private static Twins people(Stage s, int rows) throws Exception {
     String indexes = COVERING + ", by_a: {key: [a]}, by_b: {key: [b], scope: local}";
-    return s.rig.shared("people " + rows, () -> s.table(4, indexes, rows, Cases::row));
+    return s.rig.shared("people " + rows, () -> s.table(2, indexes, rows, Cases::row).flushed());
   }
 
   /** Its v is unique, and in the order of the row keys. */
@@ -209,12 +217,12 @@ final class Cases {
 
   private static Put tagged(int i, int tags) {
     Put row = row(i);
-    IntStream.range(0, tags).forEach(tag -> tag(row, "t" + tag));
+    IntStream.range(0, tags).forEach(tag -> tag(row, Integer.toString(tag)));
     return row;
   }
 
   private static Put tag(Put row, String tag) {
-    return row.addColumn(TAGS, toBytes(tag), toBytes("1"));
+    return row.addColumn(DATA, toBytes(TAG + tag), toBytes("1"));
   }
 
   private static Increment increment(int i) {

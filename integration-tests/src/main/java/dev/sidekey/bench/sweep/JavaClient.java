@@ -36,6 +36,6 @@ final class JavaClient implements Client {
 
   @Override
   public boolean isReady(Twins table) throws IOException {
-    return table.servers().tables().status(table.name()).isReady();
+    return table.rig().tables.status(table.name()).isReady();
   }
 }

@@ -38,8 +38,7 @@ record Question(String condition, Filter filter, Map<String, String> options) {
   }
 
   static Question tagged(String tag) {
-    Filter filter = filter(Twins.TAGS, tag, CompareOperator.GREATER_OR_EQUAL, new byte[0]);
-    return new Question("tag = '" + tag + "'", filter, DEFAULTS);
+    return column("tag = '" + tag + "'", tag, CompareOperator.GREATER_OR_EQUAL, new byte[0]);
   }
 
   /** Only for a table in which every row has a tag. */
@@ -47,14 +46,10 @@ record Question(String condition, Filter filter, Map<String, String> options) {
     return new Question("tag >= ''", new FilterList(), DEFAULTS);
   }
 
-  private static Question column(String text, String field, CompareOperator test, byte[] value) {
-    return new Question(text, filter(Twins.DATA, field, test, value), DEFAULTS);
-  }
-
-  private static Filter filter(byte[] family, String column, CompareOperator test, byte[] value) {
-    var filter = new SingleColumnValueFilter(family, toBytes(column), test, value);
+  private static Question column(String text, String column, CompareOperator test, byte[] value) {
+    var filter = new SingleColumnValueFilter(Twins.DATA, toBytes(column), test, value);
     filter.setFilterIfMissing(true);
-    return filter;
+    return new Question(text, filter, DEFAULTS);
   }
 
   Question and(Question other) {
@@ -108,8 +103,9 @@ record Question(String condition, Filter filter, Map<String, String> options) {
     String value =
         switch (field()) {
           case "tag" ->
-              row.getFamilyMap(Twins.TAGS).entrySet().stream()
+              row.getFamilyMap(Twins.DATA).entrySet().stream()
                   .map(tag -> Bytes.toString(tag.getKey()) + "=" + Bytes.toString(tag.getValue()))
+                  .filter(tag -> tag.startsWith(Twins.TAG))
                   .collect(joining(","));
           case "n" -> Long.toString(Bytes.toLong(row.getValue(Twins.DATA, toBytes("n"))));
           default -> Bytes.toString(row.getValue(Twins.DATA, toBytes(field())));

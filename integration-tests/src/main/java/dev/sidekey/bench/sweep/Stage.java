@@ -56,7 +56,7 @@ final class Stage {
   }
 
   Twins table(int regions, String indexes, int rows, IntFunction<Put> row) throws Exception {
-    return Twins.create(rig.servers, regions, indexes, rows, row);
+    return Twins.create(rig, regions, indexes, rows, row);
   }
 
   void write(String title, Twins twins, int count, Pace pace, Writes<?> writes) {
@@ -108,7 +108,7 @@ final class Stage {
 
   /** Writes an HFile with a new {@code v} for each row, loads it, and waits for the indexes. */
   void bulkLoad(String title, Twins twins, int rows, int leastRounds) {
-    Cluster cluster = rig.servers.cluster();
+    Cluster cluster = rig.cluster;
     Function<TableName, Step.Task> task =
         table ->
             round -> {
@@ -123,7 +123,7 @@ final class Stage {
                   () -> {
                     BulkLoad.run(cluster, cluster.configuration(), table, cells);
                     if (table.equals(twins.name())) {
-                      rig.servers.tables().awaitReady(table);
+                      rig.tables.awaitReady(table);
                     }
                     twins.drain(table);
                   });

@@ -2,12 +2,13 @@ package dev.sidekey.bench.sweep;
 
 import dev.sidekey.bench.Figures;
 import dev.sidekey.bench.Progress;
-import dev.sidekey.bench.Servers;
 import dev.sidekey.bench.Together;
 import dev.sidekey.bench.sweep.Results.Times;
 import dev.sidekey.bench.sweep.Step.Via;
+import dev.sidekey.harness.Build;
 import dev.sidekey.harness.HelpOption;
 import dev.sidekey.harness.ProcessCluster;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Option;
             + Results.ALLOWANCE
             + " times as much as its input.")
 public final class Sweep implements Callable<Integer> {
+  private static final int HEAP_MB = 2_048;
   private static final int CACHE_MB = 20;
 
   @Option(
@@ -83,25 +85,36 @@ public final class Sweep implements Callable<Integer> {
             .map(each -> each.scaled(scale))
             .toList();
     Results results = new Results(cases);
-    progress.say("starting the cluster; logs go to " + Servers.LOGS);
-    String cache = Double.toString(CACHE_MB / (double) Servers.HEAP_MB);
-    try (Servers servers =
-            Servers.start(
-                ProcessCluster.builder().set(HConstants.HFILE_BLOCK_CACHE_SIZE_KEY, cache));
-        Rig rig = new Rig(servers, scale)) {
+    progress.say("starting the cluster; logs go to " + Build.logs().resolve("sweep"));
+    try (ProcessCluster cluster = start();
+        Rig rig = new Rig(cluster, scale)) {
       run(cases, rig, results);
       System.out.printf(
-          "%n%s; %d MB of block cache on each of two servers%n%n%s%n",
+          "%n%s; two servers, each with %d MB of block cache and only the quick compiler%n%n%s%n",
           Figures.platform(), CACHE_MB, results.markdown());
-      servers.cluster().checkNoneCrashed();
+      cluster.checkNoneCrashed();
     }
     return results.passed() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  /** No step is long enough to repay the optimising compiler, whose threads would be noise. */
+  private static ProcessCluster start() throws IOException {
+    return ProcessCluster.builder()
+        .name("sweep")
+        .set(HConstants.HFILE_BLOCK_CACHE_SIZE_KEY, Double.toString(CACHE_MB / (double) HEAP_MB))
+        .regionServerJvm(
+            (server, jvm) ->
+                jvm.withOptions(
+                    "-Xms" + HEAP_MB + "m",
+                    "-Xmx" + HEAP_MB + "m",
+                    "-XX:ReservedCodeCacheSize=256m"))
+        .start();
   }
 
   private void run(List<Case> cases, Rig rig, Results results) throws Exception {
     progress.say("setting up");
     List<Staged> staged = new ArrayList<>();
-    // Setting up is mostly waiting, so all cases do it at once.
+    // Much of setting up is waiting, so all cases do it at once.
     Together.map(cases, each -> setUp(each, rig, results)).forEach(staged::addAll);
     for (Via via : Via.values()) {
       boolean first = true;

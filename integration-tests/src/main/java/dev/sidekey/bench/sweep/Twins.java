@@ -2,7 +2,6 @@ package dev.sidekey.bench.sweep;
 
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 
-import dev.sidekey.bench.Servers;
 import dev.sidekey.bench.Together;
 import dev.sidekey.client.IndexedTable;
 import dev.sidekey.client.admin.IndexStatus;
@@ -27,16 +26,19 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /** A table with indexes and a plain one, which are given the same writes. */
-record Twins(Servers servers, IndexedTable indexed, TableName plain) {
+record Twins(Rig rig, IndexedTable indexed, TableName plain) {
   static final byte[] DATA = toBytes("d");
-  static final byte[] TAGS = toBytes("t");
+
+  /** The qualifiers that start with this are tags. */
+  static final String TAG = "t";
 
   private static final String SPEC =
       """
       table: %s
-      fields: {v: "d:v", a: "d:a", b: "d:b", c: "d:c", tag: {family: t},
+      fields: {v: "d:v", a: "d:a", b: "d:b", c: "d:c", tag: {family: d, prefix: t},
         n: {column: "d:n", type: long, stored: binary}}
       indexes: {%s}
       """;
@@ -46,31 +48,39 @@ record Twins(Servers servers, IndexedTable indexed, TableName plain) {
     static final Pace BATCHES = new Pace(100, 4);
     static final Pace ONE_BY_ONE = new Pace(1, 1);
     static final Pace RACING = new Pace(1, 8);
-    private static final Pace LOAD = new Pace(500, 1);
+    private static final Pace LOAD = new Pace(1_000, 1);
   }
 
-  /** The rows come before the indexes, whose tables are then divided as the data is. */
-  static Twins create(Servers servers, int regions, String indexes, int rows, IntFunction<Put> row)
+  /** The tables' rows are left in memstores. */
+  static Twins create(Rig rig, int regions, String indexes, int rows, IntFunction<Put> row)
       throws Exception {
-    Tables tables = servers.tables();
     String[] splits =
         IntStream.range(1, regions)
             .mapToObj(region -> hex((int) (((long) region << 32) / regions)))
             .toArray(String[]::new);
-    TableName name = tables.create("indexed", List.of("d", "t"), splits);
-    Twins twins =
-        new Twins(
-            servers,
-            IndexedTable.open(servers.cluster().connection(), name),
-            tables.create("plain", List.of("d", "t"), splits));
-    for (TableName table : List.of(name, twins.plain)) {
-      twins.send(table, rows, Pace.LOAD, i -> row.apply(i).setDurability(Durability.SKIP_WAL));
-    }
-    // The alter flushes the one.
-    tables.install(name, SPEC.formatted(name, indexes));
-    tables.flush(twins.plain);
-    tables.awaitReady(name);
+    TableName name = Tables.uniqueName("indexed");
+    rig.createIndexed(name, spec(name, indexes), Bytes.toByteArrays(splits));
+    TableName plain = rig.tables.create("plain", List.of("d"), splits);
+    rig.tables.awaitReady(name);
+    Twins twins = new Twins(rig, IndexedTable.open(rig.cluster.connection(), name), plain);
+    twins.send(name, rows, Pace.LOAD, row);
+    twins.send(plain, rows, Pace.LOAD, i -> row.apply(i).setDurability(Durability.SKIP_WAL));
+    twins.drain(name);
     return twins;
+  }
+
+  static String spec(TableName table, String indexes) {
+    return SPEC.formatted(table, indexes);
+  }
+
+  /** Moves the rows and their entries to files. */
+  Twins flushed() throws IOException {
+    List<TableName> all = new ArrayList<>(List.of(name(), plain));
+    all.addAll(rig.tables.indexTables(name()));
+    for (TableName table : all) {
+      rig.tables.flush(table);
+    }
+    return this;
   }
 
   /** Consecutive numbers give keys that are spread evenly. */
@@ -87,7 +97,7 @@ record Twins(Servers servers, IndexedTable indexed, TableName plain) {
   }
 
   Connection connection() {
-    return servers.cluster().connection();
+    return rig.cluster.connection();
   }
 
   void send(TableName name, int count, Pace pace, IntFunction<? extends Mutation> write)
@@ -119,7 +129,7 @@ record Twins(Servers servers, IndexedTable indexed, TableName plain) {
   /** A write counts only once its outbox work is done. */
   void drain(TableName table) throws IOException {
     if (table.equals(name())) {
-      servers.tables().awaitDrained(table);
+      rig.tables.awaitDrained(table);
     }
   }
 
@@ -146,7 +156,7 @@ record Twins(Servers servers, IndexedTable indexed, TableName plain) {
   }
 
   void verifyAll() throws IOException {
-    for (IndexStatus index : servers.tables().status(name()).indexes()) {
+    for (IndexStatus index : rig.tables.status(name()).indexes()) {
       verify(index.name());
     }
   }
