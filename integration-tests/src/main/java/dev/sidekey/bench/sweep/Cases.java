@@ -204,7 +204,7 @@ final class Cases {
     return s.rig.shared("people " + rows, () -> s.table(2, indexes, rows, Cases::row).flushed());
   }
 
-  /** Its v is unique, and in the order of the row keys. */
+  /** Its v is unique. */
   private static Put row(int i) {
     return put(i, "v" + key(i))
         .addColumn(DATA, toBytes("a"), toBytes("a" + i % 10))

@@ -79,9 +79,9 @@ record Question(String condition, Filter filter, Map<String, String> options) {
     return with("COUNT", "true");
   }
 
-  /** The order of {@code v} must be that of the row keys, which is what the twin's scan gives. */
+  /** In the order of the selected field. */
   Question inPagesOf(int rows) {
-    return with("ORDER_BY", "v").with("LIMIT", rows);
+    return with("ORDER_BY", field()).with("LIMIT", rows);
   }
 
   Question with(String option, Object value) {
@@ -92,6 +92,10 @@ record Question(String condition, Filter filter, Map<String, String> options) {
 
   String field() {
     return requireNonNull(options.get("SELECT"));
+  }
+
+  boolean isOrdered() {
+    return options.containsKey("ORDER_BY");
   }
 
   boolean isCount() {
@@ -113,12 +117,12 @@ record Question(String condition, Filter filter, Map<String, String> options) {
     return Bytes.toString(row.getRow()) + " " + value;
   }
 
-  /** Fails unless the answer is the expected one, which is in the order of the row keys. */
+  /** Fails unless the answer is the expected one, which has the order asked for or that of keys. */
   void check(List<String> expected, List<String> answer) {
     if (expected.isEmpty() || expected.equals(List.of("0"))) {
       throw new IllegalStateException("No row matches " + condition + ", so it shows nothing");
     }
-    List<String> got = options.containsKey("ORDER_BY") ? answer : answer.stream().sorted().toList();
+    List<String> got = isOrdered() ? answer : answer.stream().sorted().toList();
     for (int i = 0; i < Math.max(expected.size(), got.size()); i++) {
       if (!lineAt(got, i).equals(lineAt(expected, i))) {
         throw new IllegalStateException(

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.hadoop.hbase.Cell;
@@ -162,18 +163,23 @@ final class Stage {
   }
 
   /** Reads the page that starts halfway through the answer. */
-  void middlePage(String title, Twins twins, Question question, Via... vias) throws IOException {
-    List<String> all = twins.scan(question);
-    int half = all.size() / 2;
-    String token = requireNonNull(rig.java.query(twins, question.inPagesOf(half)).token());
-    Question page = question.inPagesOf(PAGE).with("AFTER", token);
-    List<String> expected = all.subList(half, Math.min(all.size(), half + PAGE));
+  void middlePage(String title, Twins twins, Question question, Via... vias) {
     for (Via via : vias) {
+      List<String> expected = new ArrayList<>();
+      AtomicReference<String> token = new AtomicReference<>();
       Step.Task task =
-          round ->
-              time(
-                  () -> rig.client(via).query(twins, page).lines(),
-                  answer -> page.check(expected, answer));
+          round -> {
+            // Not sooner, since other steps may have written to the table.
+            if (round == 0) {
+              List<String> all = twins.scan(question.inPagesOf(PAGE));
+              int half = all.size() / 2;
+              expected.addAll(all.subList(half, Math.min(all.size(), half + PAGE)));
+              token.set(rig.java.query(twins, question.inPagesOf(half)).token());
+            }
+            Question page = question.inPagesOf(PAGE).with("AFTER", requireNonNull(token.get()));
+            return time(
+                () -> rig.client(via).query(twins, page).lines(), it -> page.check(expected, it));
+          };
       steps.add(new Step(title, via, task, null));
     }
   }

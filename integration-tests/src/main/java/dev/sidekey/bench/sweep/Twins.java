@@ -11,6 +11,7 @@ import dev.sidekey.harness.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -141,6 +142,9 @@ record Twins(Rig rig, IndexedTable indexed, TableName plain) {
       for (Result row : rows) {
         lines.add(question.isCount() ? "" : question.line(row));
       }
+    }
+    if (question.isOrdered()) {
+      lines.sort(Comparator.comparing(line -> line.substring(line.indexOf(' '))));
     }
     return question.isCount() ? List.of(Integer.toString(lines.size())) : lines;
   }
