@@ -95,7 +95,8 @@ public final class StoredEntries {
                         .contains(row));
   }
 
-  private static Tenure tenure(EmbeddedCluster cluster, HRegion region) throws IOException {
+  /** What the ledger records of a region. */
+  public static Tenure tenure(EmbeddedCluster cluster, HRegion region) throws IOException {
     byte[] qualifier =
         LedgerLayout.qualifier(LedgerLayout.TENURE, region.getRegionInfo().getEncodedName());
     Get get = new Get(LedgerLayout.row(region.getRegionInfo().getTable()));
