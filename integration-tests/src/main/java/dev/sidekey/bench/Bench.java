@@ -9,7 +9,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.hadoop.hbase.HConstants;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,9 +28,6 @@ import picocli.CommandLine.Option;
           + " ratio is short of its target."
     })
 public final class Bench implements Callable<Integer> {
-  /** A 32nd of HBase's default, so that most rounds of inserts have flushes. */
-  private static final String FLUSH_BYTES = Integer.toString(4 << 20);
-
   @Option(
       names = "--contestants",
       split = ",",
@@ -51,7 +47,7 @@ public final class Bench implements Callable<Integer> {
       description =
           "Rows in a batched round, a multiple of 250. Rounds of single puts have a tenth (8 threads)"
               + " or a twenty-fifth (1 thread). Default: ${DEFAULT-VALUE}.")
-  private int rows = 25_000;
+  private int rows = 20_000;
 
   @Option(
       names = "--build-rows",
@@ -107,8 +103,7 @@ public final class Bench implements Callable<Integer> {
   }
 
   private Servers start() throws IOException {
-    ProcessCluster.Builder plan =
-        ProcessCluster.builder().set(HConstants.HREGION_MEMSTORE_FLUSH_SIZE, FLUSH_BYTES);
+    ProcessCluster.Builder plan = ProcessCluster.builder();
     if (entrants.stream().noneMatch(Entrant::isPhoenix)) {
       return Servers.start(plan);
     }

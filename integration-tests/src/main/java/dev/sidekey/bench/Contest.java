@@ -15,10 +15,15 @@ import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.CommonFSUtils;
 
 /** Contestants that hold the same orders, and take turns at each round of each measure. */
 final class Contest implements AutoCloseable {
+  /** A 32nd of HBase's default, so that most rounds of inserts have flushes. */
+  private static final long FLUSH_BYTES = 4 << 20;
+
   private static final Duration READ_TIME = Duration.ofMillis(600);
 
   private static final Duration WARM_UP = Duration.ofSeconds(2);
@@ -58,7 +63,15 @@ final class Contest implements AutoCloseable {
       contestants.put(chosen.get(i), entered.get(i));
       tables.addAll(entered.get(i).tables());
     }
+    Together.map(tables, this::flushOften);
     servers.spread(tables);
+  }
+
+  private TableName flushOften(TableName table) throws IOException {
+    Admin admin = servers.tables().admin();
+    TableDescriptorBuilder changed = TableDescriptorBuilder.newBuilder(admin.getDescriptor(table));
+    admin.modifyTable(changed.setMemStoreFlushSize(FLUSH_BYTES).build());
+    return table;
   }
 
   int rows() {
