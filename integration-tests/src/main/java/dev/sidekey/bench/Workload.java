@@ -57,7 +57,7 @@ final class Workload {
       case PUT -> writes(add(rows / 25), 1, 1, Workload::insert);
       case UNINDEXED ->
           writes(
-              Stream.generate(this::any).limit(rows / 2 / BATCH * BATCH).toList(),
+              Stream.generate(this::any).limit(rows / 2 - rows / 2 % BATCH).toList(),
               BATCH,
               BATCH_THREADS,
               batch -> to -> to.orders().put(batch.stream().map(Order::notePut).toList()));

@@ -28,6 +28,7 @@ import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.RegionLocator;
@@ -44,6 +45,7 @@ public final class Tables {
   public static final String OBSERVER = "dev.sidekey.coprocessor.IndexObserver";
 
   private static final AtomicInteger NAMES = new AtomicInteger();
+  private static final int POLLS_BEFORE_ASKING_AGAIN = 200;
 
   private final Cluster cluster;
   private final Admin admin;
@@ -346,11 +348,25 @@ public final class Tables {
       old.put(region, storeFiles(region));
       admin.majorCompactRegion(region.getRegionName());
     }
-    old.forEach(
-        (region, files) ->
-            Await.await("a major compaction of " + region.getRegionNameAsString())
-                .pollInterval(Duration.ofMillis(100))
-                .until(() -> Collections.disjoint(files, storeFiles(region))));
+    old.forEach(this::awaitRewritten);
+  }
+
+  /** HBase drops a request that comes just as another compaction ends, so it may need repeating. */
+  private void awaitRewritten(RegionInfo region, List<Path> files) {
+    AtomicInteger polls = new AtomicInteger();
+    Await.await("a major compaction of " + region.getRegionNameAsString())
+        .pollInterval(Duration.ofMillis(100))
+        .until(
+            () -> {
+              boolean done = Collections.disjoint(files, storeFiles(region));
+              byte[] name = region.getRegionName();
+              if (!done
+                  && polls.incrementAndGet() % POLLS_BEFORE_ASKING_AGAIN == 0
+                  && admin.getCompactionStateForRegion(name) == CompactionState.NONE) {
+                admin.majorCompactRegion(name);
+              }
+              return done;
+            });
   }
 
   /** The size of the table's store files. */
